@@ -20,8 +20,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+# What whacky knows of the Pi comes from this checkout, since nothing is installed yet.
+sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
+
 from boot_settings import BOOT_LINES, BOOT_SETTINGS, pi_model, with_boot_lines
 from computer import Computer, InstallError
+
+from hal.pi.devices import MEMORY, SPI, SPI_PIN, pixels_device
 
 HERE = Path(__file__).resolve().parent
 
@@ -39,8 +44,7 @@ COPIED = (
     "/etc/systemd/system.conf.d/50-whacky-watchdog.conf",
 )
 
-# rpi_ws281x has no wheel for 64-bit Arm, so pip compiles it.
-PACKAGES = ("python3-venv", "python3-dev", "gcc", "libc6-dev")
+COMPILER = ("python3-dev", "gcc", "libc6-dev")
 DEVICE_GROUPS = ("dialout", "gpio", "i2c", "spi")
 
 
@@ -53,14 +57,20 @@ def install(computer: Computer, chosen: Mapping[str, object], builder: str | Non
         chosen = {**chosen, "system.hardware": "simulated"}
     elif sys.maxsize < 2**32:
         print("This system is 32-bit. If pip fails below, use 64-bit Raspberry Pi OS.")
+        _install_packages(computer, *COMPILER)
     current = computer.path(CURRENT)
     old = current.readlink().name if current.is_symlink() else None
     new = "b" if old == "a" else "a"
-    _install_packages(computer)
+    _install_packages(computer, "python3-venv")
     _add_users(computer, builder)
     try:
         _build(computer, f"{HOME}/{new}", "[pi]" if model else "")
-        _settle_settings(computer, f"{HOME}/{new}/bin/whacky", chosen)
+        settings = _settle_settings(computer, f"{HOME}/{new}/bin/whacky", chosen)
+        pixels = pixels_device(model, _pixels_pin(settings)) if model else None
+        if pixels is MEMORY:
+            # rpi_ws281x has no wheel for 64-bit Arm.
+            _install_packages(computer, *COMPILER)
+            _pip_install(computer, f"{HOME}/{new}", "[pi,ws281x]")
     except (InstallError, OSError, KeyboardInterrupt):
         computer.remove(f"{HOME}/{new}")
         raise
@@ -76,6 +86,8 @@ def install(computer: Computer, chosen: Mapping[str, object], builder: str | Non
         raise
     if old:
         computer.remove(f"{HOME}/{old}")
+        if pixels is SPI:
+            _give_the_pin_back_to_spi(computer)
     if not computer.dry_run:
         print(_what_next(computer, model))
 
@@ -104,11 +116,11 @@ def _system_files(computer: Computer, model: int | None) -> dict[str, str | None
     return files
 
 
-def _install_packages(computer: Computer) -> None:
+def _install_packages(computer: Computer, *packages: str) -> None:
     # dpkg keeps a list of files for each package that is installed.
     lists = computer.path("/var/lib/dpkg/info")
     installed = {path.stem.partition(":")[0] for path in lists.glob("*.list")}
-    if missing := [package for package in PACKAGES if package not in installed]:
+    if missing := [package for package in packages if package not in installed]:
         # A new card often holds apt's lock while it looks for updates.
         apt = "apt-get", "-o", "DPkg::Lock::Timeout=300"
         computer.run(*apt, "update")
@@ -134,10 +146,15 @@ def _build(computer: Computer, venv: str, extra: str) -> None:
     computer.remove(venv)
     # The system's Python, since the sandbox hides any in a home folder.
     computer.run("/usr/bin/python3", "-m", "venv", venv)
+    _pip_install(computer, venv, extra)
+
+
+def _pip_install(computer: Computer, venv: str, extra: str) -> None:
     computer.run(f"{venv}/bin/pip", "install", "--quiet", f"{HERE.parent}{extra}")
 
 
-def _settle_settings(computer: Computer, whacky: str, chosen: Mapping[str, object]) -> None:
+def _settle_settings(computer: Computer, whacky: str, chosen: Mapping[str, object]) -> str:
+    """Gives the settings as `whacky config` prints them, with the defaults filled in."""
     if (kept := computer.read(SETTINGS)) is None:
         values = {"web.pin": f"{secrets.randbelow(10**6):06}", "system.data": DATA, **chosen}
         defaults = computer.run(whacky, "config", capture=True)
@@ -147,7 +164,20 @@ def _settle_settings(computer: Computer, whacky: str, chosen: Mapping[str, objec
         print(f"{SETTINGS} is kept as it is. To change it, set {wanted}.")
     computer.run("chown", "root:whacky", SETTINGS)
     computer.run("chmod", "660", SETTINGS)
-    computer.run(whacky, "config", "--config", SETTINGS, capture=True)
+    return computer.run(whacky, "config", "--config", SETTINGS, capture=True)
+
+
+def _pixels_pin(settings: str) -> int:
+    """A dry run has no settings to go by."""
+    found = re.search(r"(?ms)^\[pins\]$.*?^pixels = (\d+)", settings)
+    return int(found[1]) if found else SPI_PIN
+
+
+def _give_the_pin_back_to_spi(computer: Computer) -> None:
+    """An older version claimed the pin, and so left it an input as it ended. A reboot cures it."""
+    if computer.is_booted and computer.path(SPI.path).exists():
+        with suppress(InstallError, OSError):
+            computer.run("pinctrl", "set", str(SPI_PIN), "a0")
 
 
 def with_values(settings: str, values: Mapping[str, object]) -> str:

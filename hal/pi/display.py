@@ -1,5 +1,6 @@
 """The four-character display: an HT16K33 on I2C, written by a thread since the bus can stall."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -7,6 +8,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
+from hal.pi.devices import I2C
 from hal.pi.loop import Loop, describe
 from hal.pi.status import Status
 from hal.ports import Listener
@@ -27,10 +29,8 @@ def header_bus() -> SmBus:
     """The bus on GPIO2 and GPIO3."""
     from Adafruit_PureIO.smbus import SMBus
 
-    try:
-        bus: SmBus = SMBus(_HEADER_BUS)
-    except FileNotFoundError:
-        raise OSError('I2C is off: add "dtparam=i2c_arm=on" to config.txt and reboot') from None
+    os.close(I2C.open())
+    bus: SmBus = SMBus(_HEADER_BUS)
     return bus
 
 

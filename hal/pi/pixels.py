@@ -1,9 +1,10 @@
 """The chain of NeoPixels, driven from a process of its own (`hal.pi.strip`).
 
-The library's back ends hold the GIL for 7 ms a frame, and can crash. One frame is in flight at a
-time, and the newest of those that wait goes next.
+A frame takes 7 ms on the wire, and the library's compiled back ends hold the GIL and can crash.
+One frame is in flight at a time, and the newest of those that wait goes next.
 """
 
+import json
 import math
 import os
 import socket
@@ -12,6 +13,7 @@ import sys
 from contextlib import suppress
 
 from hal.pi import strip
+from hal.pi.computer import pi_generation, pi_model
 from hal.pi.loop import Loop, describe
 from hal.pi.status import Status
 from hal.ports import Listener, Timer
@@ -30,13 +32,11 @@ class NeoPixels:
         self, loop: Loop, pin: int | None, count: int, order: str, max_milliamps: int
     ) -> None:
         self._loop = loop
-        name = "NEOPIXEL" if pin is None else f"D{pin}"
-        arguments = [name, str(count), order, str(max_milliamps)]
+        generation = pi_generation(pi_model())
+        arguments = json.dumps([generation, pin, count, order, max_milliamps])
         # Without -P, a board.py in the working folder would hide Blinka's.
-        self._command = [sys.executable, "-P", "-m", strip.__name__, *arguments]
-        self._environment = {"BLINKA_SKIP_DEPENDENCY_CHECK": "1"}
-        if pin is None:
-            self._environment["BLINKA_OS_AGNOSTIC"] = "1"
+        self._command = [sys.executable, "-P", "-m", strip.__name__, arguments]
+        self._environment = strip.blinka_environment(generation, pin)
         self._size = 3 * count
         self._newest = self._sent = bytes(self._size)
         self._answer_due = math.inf

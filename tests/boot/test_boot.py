@@ -84,7 +84,7 @@ def test_the_builder_has_the_tools_and_nobody_else_has_the_pin(guest):
     assert "service holds the hardware" in guest.run_as("builder", "whacky selftest", status=1)
     guest.run_as("builder", f"test -w {SETTINGS} -a -w /etc/whacky")
     guest.run(f"runuser -u nobody -- cat {SETTINGS}", status=1)
-    guest.run(f"{PYTHON} -c 'import _rpi_ws281x, gpiod'")
+    guest.run(f"{PYTHON} -c 'import gpiod'")
 
 
 def test_broken_settings_fall_back_to_the_last_good_ones(guest):

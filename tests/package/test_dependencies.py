@@ -8,10 +8,7 @@ from packaging.utils import canonicalize_name
 
 from tests.package.installing import PYTHONS, requirements, run
 
-# The installer brings a compiler and Python's headers for these.
-SOURCE_ONLY = {"rpi-ws281x"}
-
-# Bookworm has glibc 2.36. pip does not infer the older tags from the newest.
+# Bookworm has glibc 2.36, and Trixie's takes the same. pip does not infer older tags from a newer.
 PI = ["manylinux2014_aarch64", *(f"manylinux_2_{minor}_aarch64" for minor in range(17, 37))]
 COMPUTERS = {"pi": PI, "mac": ["macosx_14_0_arm64"], "windows": ["win_amd64"]}
 
@@ -52,15 +49,13 @@ def test_the_core_needs_no_compiler(computer, python, tmp_path):
 
 
 @pytest.mark.parametrize("python", PYTHONS)
-def test_the_pi_extra_has_wheels_for_64_bit_arm(python, tmp_path):
-    wanted = {
-        name: text for name, text in needed_on_a_pi(python).items() if name not in SOURCE_ONLY
-    }
-    assert would_install(wanted.values(), tmp_path, *wheels_for(PI, python)).keys() >= wanted.keys()
+def test_the_pi_extra_installs_from_wheels_alone_on_64_bit_arm(python, tmp_path):
+    wanted = needed_on_a_pi(python)
+    together = [*map(str, requirements()), *wanted.values()]
+    assert would_install(together, tmp_path, *wheels_for(PI, python)).keys() >= wanted.keys()
 
 
-@pytest.mark.parametrize("name", sorted(SOURCE_ONLY))
-def test_the_rest_of_the_pi_extra_has_a_source_release(name, tmp_path):
-    wanted = needed_on_a_pi(PYTHONS[0])[name]
-    found = would_install([wanted], tmp_path, "--no-deps", f"--no-binary={name}")
-    assert found[name].endswith(".tar.gz")
+def test_the_extra_for_other_pins_has_a_source_release(tmp_path):
+    wanted = map(str, requirements("ws281x"))
+    found = would_install(wanted, tmp_path, "--no-deps", "--no-binary=rpi-ws281x")
+    assert found["rpi-ws281x"].endswith(".tar.gz")

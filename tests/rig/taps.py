@@ -1,6 +1,7 @@
 """Reads back the bytes that the real NeoPixel and HT16K33 classes send."""
 
 import os
+import re
 from pathlib import Path
 from string import ascii_letters, digits, punctuation
 
@@ -19,6 +20,19 @@ def tapping(folder):
     """The environment in which a process records into `folder`."""
     paths = [str(Path(__file__).with_name("pi_modules")), os.environ.get("PYTHONPATH")]
     return {"RIG_FOLDER": str(folder), "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
+
+def colours_on_spi(transfer, hertz):
+    """The bytes that pixels take from an SPI transfer. It fails on a pulse that some would misread.
+
+    The limits are those that the datasheets of the WS2812B, WS2811 and SK6812 have in common.
+    """
+    bits = ""
+    for pulse in re.findall("1+", "".join(f"{byte:08b}" for byte in transfer)):
+        nanoseconds = len(pulse) * 1e9 / hertz
+        assert 250 <= nanoseconds <= 380 or 650 <= nanoseconds <= 750, f"{nanoseconds:.0f} ns"
+        bits += "01"[nanoseconds > 500]
+    return bytes(int(bits[start : start + 8], 2) for start in range(0, len(bits), 8))
 
 
 class Recording:

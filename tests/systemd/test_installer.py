@@ -37,6 +37,8 @@ class FakePi(installer.Computer):
             raise installer.InstallError(line)
         if "venv" in command:
             self.write(f"{command[-1]}/bin/whacky", f"built by step {len(self.commands)}")
+        if "--config" in command:
+            return format_settings(self.settings())
         return format_settings(Settings()) if capture else ""
 
     def install(self, *options):
@@ -144,11 +146,29 @@ def test_an_option_that_the_kept_settings_ignore_is_pointed_out(pi, capsys):
         assert ("is kept as it is" in capsys.readouterr().out) == ignored
 
 
-def test_the_compiler_and_headers_are_fetched_only_if_missing(pi):
-    pi.write("/var/lib/dpkg/info/libc6-dev:arm64.list", "")
-    pi.write("/var/lib/dpkg/info/python3-venv.list", "")
+def test_a_new_install_needs_no_compiler(pi):
     pi.install()
-    assert pi.commands[1].endswith("install --yes --no-install-recommends python3-dev gcc")
+    assert pi.commands[1].endswith("install --yes --no-install-recommends python3-venv")
+    assert not any("gcc" in line or "ws281x" in line for line in pi.commands)
+
+
+@pytest.mark.parametrize(("model", "compiles"), [("4 Model B", True), ("5 Model B", False)])
+def test_pixels_on_another_pin_get_their_library_before_the_switch(tmp_path, model, compiles):
+    pi = FakePi(tmp_path, f"Raspberry Pi {model}")
+    pi.write("/var/lib/dpkg/info/libc6-dev:arm64.list", "")
+    pi.write(installer.SETTINGS, "pins.pixels = 21\n")
+    pi.install()
+    before_the_switch = "\n".join(pi.commands[: pi.commands.index("sync")])
+    steps = r"install-recommends python3-dev gcc\n.*pip install .*\[pi,ws281x\]"
+    assert bool(re.search(steps, before_the_switch)) == compiles
+
+
+def test_an_upgrade_gives_spi_the_pin_that_the_old_version_let_go(pi):
+    pi.install()
+    pi.write("/dev/spidev0.0", "")
+    pi.fails = "pinctrl"
+    pi.install()
+    assert pi.commands[-2:] == ["systemctl restart whacky", "pinctrl set 10 a0"]
 
 
 def test_the_builder_can_reach_what_the_service_can(pi):

@@ -9,6 +9,9 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from hal.pi.computer import pi_generation
+from hal.pi.strip import blinka_environment
+
 _IMPORT_SECONDS = 60
 
 
@@ -32,11 +35,7 @@ class Computer:
 
     @property
     def generation(self) -> int | None:
-        """3, 4 or 5, or None for any other computer. A Zero 2 has a Pi 3's chip."""
-        if self.model.startswith("Raspberry Pi Zero 2"):
-            return 3
-        found = re.match(r"Raspberry Pi (?:Compute Module )?([345])", self.model)
-        return int(found[1]) if found else None
+        return pi_generation(self.model)
 
     @property
     def kernel(self) -> tuple[int, ...]:
@@ -60,7 +59,7 @@ class Computer:
         It starts in a folder of its own, since lgpio leaves a FIFO wherever it is imported.
         """
         command = [sys.executable, "-P", "-c", f"import {module}"]
-        environment = os.environ | {"BLINKA_SKIP_DEPENDENCY_CHECK": "1"}
+        environment = os.environ | blinka_environment(self.generation, None)
         try:
             with tempfile.TemporaryDirectory() as folder:
                 done = subprocess.run(

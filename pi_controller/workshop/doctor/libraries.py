@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hal.pi.devices import MEMORY, PIO, pixels_device
 from pi_controller.settings import Settings
 from pi_controller.workshop.bench.findings import Finding, failed, passed, warning
 from pi_controller.workshop.doctor.computer import Computer, numbers
@@ -58,12 +59,14 @@ def _needed(computer: Computer, settings: Settings) -> Iterator[_Library]:
             # Without the bound, pip can take an empty 0.0.0.2.
             yield _Library("lgpio", "lgpio", "0.2.2", "adafruit-lgpio")
     if settings.lights.fitted:
-        # Blinka declares none of its back ends.
-        yield _Library("gpiod", "gpiod", "2")
-        if computer.generation == 5:
+        device = pixels_device(computer.generation, settings.pins.pixels)
+        if device in (PIO, MEMORY):
+            # Blinka declares none of its back ends.
+            yield _Library("gpiod", "gpiod", "2")
+        if device is PIO:
             package = "adafruit-blinka-raspberry-pi5-neopixel"
             yield _Library("adafruit_raspberry_pi5_neopixel_write", package)
-        else:
+        elif device is MEMORY:
             yield _Library("_rpi_ws281x", "rpi_ws281x")
         yield _Library("neopixel", "adafruit-circuitpython-neopixel")
     if settings.console.fitted and settings.console.display:

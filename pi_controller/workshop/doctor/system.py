@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from hal.pi.devices import I2C, MEMORY, pixels_device
 from pi_controller.settings import Settings
-from pi_controller.settings.schema import SPI_PIN
 from pi_controller.workshop.bench.findings import Finding, failed, passed, warning
 from pi_controller.workshop.doctor.boot import check_boot
 from pi_controller.workshop.doctor.computer import Computer
@@ -58,14 +58,11 @@ def _devices(computer: Computer, settings: Settings) -> Iterator[tuple[str, str,
     upgrade = 'run "sudo apt update && sudo apt full-upgrade", and reboot'
     if uses_pins(settings) or settings.lights.fitted:
         yield "/dev/gpiochip0", "gpio", upgrade
-    if settings.lights.fitted and computer.generation == 5:
-        yield "/dev/pio0", "gpio", f'run "sudo rpi-eeprom-update -a"; {upgrade}'
-    elif settings.lights.fitted and settings.pins.pixels == SPI_PIN:
-        yield "/dev/gpiomem", "gpio", upgrade
-        yield "/dev/spidev0.0", "spi", "reboot, once the boot settings are right"
+    pixels = pixels_device(computer.generation, settings.pins.pixels)
+    if settings.lights.fitted and pixels and pixels is not MEMORY:
+        yield pixels
     if settings.console.fitted and settings.console.display:
-        remedy = 'run "sudo raspi-config nonint do_i2c 0", which also loads i2c-dev, and reboot'
-        yield "/dev/i2c-1", "i2c", remedy
+        yield I2C
     if settings.has_pico:
         ports = [f"/dev/{port.name}" for port in sorted(computer.path("/dev").glob("ttyACM*"))]
         for port in [settings.board.port] if settings.board.port else ports:

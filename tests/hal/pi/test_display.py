@@ -2,8 +2,7 @@
 
 import threading
 
-from Adafruit_PureIO import smbus
-
+from hal.pi import display
 from hal.pi.display import SegmentDisplay
 from hal.ports import PartStatus
 from tests.rig.taps import Ht16k33
@@ -40,10 +39,7 @@ def test_the_wrong_address_is_named(host):
     assert host.next_events() == [PartStatus("display", "No I2C device at address: 0x71")]
 
 
-def test_i2c_that_is_switched_off_gives_the_line_to_add(host, monkeypatch):
-    def no_such_bus(number):
-        raise FileNotFoundError(2, "No such file or directory", f"/dev/i2c-{number}")
-
-    monkeypatch.setattr(smbus, "SMBus", no_such_bus)
+def test_i2c_that_is_switched_off_gives_the_line_to_add(host, monkeypatch, tmp_path):
+    monkeypatch.setattr(display, "I2C", display.I2C._replace(path=str(tmp_path / "i2c-1")))
     host.start(SegmentDisplay(host.clock, 0x70))
     assert "dtparam=i2c_arm=on" in host.next_events()[0].problem

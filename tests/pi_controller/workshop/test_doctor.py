@@ -38,7 +38,7 @@ class FakePi(Computer):
         self.put("/proc/sys/kernel/osrelease", "6.12.34+rpt-rpi-v8\n")
         self.put(CONFIG, with_boot_lines("[cm5]\ndtparam=spi=on\n", BOOT_LINES[generation]))
         self.put(THROTTLED, "0\n")
-        for device in ("gpiochip0", "gpiomem", "spidev0.0", "pio0", "i2c-1", "ttyACM0"):
+        for device in ("gpiochip0", "spidev0.0", "pio0", "i2c-1", "ttyACM0"):
             self.put(f"/dev/{device}", "", 0o660)
 
     def put(self, name, text, mode=0o644):
@@ -159,19 +159,17 @@ def test_the_supply_and_the_system_are_read_from_their_files(pi, files, fault):
 
 
 def test_a_device_is_missing_or_needs_a_group_or_a_rule(pi):
-    pi.forbidden = {"ttyACM0", "gpiomem"}
-    pi.path("/dev/gpiomem").chmod(0o600)
+    pi.forbidden = {"ttyACM0", "i2c-1"}
+    pi.path("/dev/i2c-1").chmod(0o600)
     pi.path("/dev/spidev0.0").unlink()
-    memory, spi, pico = faults(check_pi(pi, settings_with({})))
-    assert "70-whacky.rules" in memory and "reboot" in spi and "adduser $USER dialout" in pico
+    spi, i2c, pico = faults(check_pi(pi, settings_with({})))
+    assert "70-whacky.rules" in i2c and "reboot" in spi and "adduser $USER dialout" in pico
 
 
 @pytest.mark.parametrize(
     ("packages", "fault"),
     [
         ({"lgpio": "0.0.0.2"}, "0.0.0.2 is too old"),
-        ({"gpiod": "1.5.4"}, 'install "gpiod>=2"'),
-        ({"rpi_ws281x": None}, "rpi_ws281x: not installed"),
         ({"serial": "0.0.97"}, '"serial" hides pyserial'),
     ],
     ids=str,
@@ -179,6 +177,13 @@ def test_a_device_is_missing_or_needs_a_group_or_a_rule(pi):
 def test_a_library_that_is_missing_old_or_hidden_is_named(pi, packages, fault):
     pi.packages |= packages
     assert fault in the_fault(pi)
+
+
+def test_only_pixels_on_another_pin_need_the_compiled_libraries(pi):
+    pi.packages |= {"gpiod": "1.5.4", "rpi_ws281x": None}
+    assert faults(check_pi(pi, settings_with({}))) == []
+    _root, gpiod, ws281x = faults(check_pi(pi, settings_with({"pins.pixels": 21, "pins.undo": 7})))
+    assert 'install "gpiod>=2"' in gpiod and "rpi_ws281x: not installed" in ws281x
 
 
 def test_either_build_of_lgpio_will_do_but_it_needs_a_writable_folder(pi):
