@@ -15,9 +15,9 @@ import yaml
 
 from pi_controller.board.layout import load_layout
 from pi_controller.settings import Settings, load_settings, with_setting
-from pi_controller.workshop.wiring import driver
-from pi_controller.workshop.wiring.power import usual_switch
-from pi_controller.workshop.wiring.report import report
+from pi_controller.tools.wiring import driver
+from pi_controller.tools.wiring.power import usual_switch
+from pi_controller.tools.wiring.report import report
 from wiring import harness
 from wiring.schematics import player, sensors, solenoid, supplies
 from wiring.schematics.sheet import Sheet

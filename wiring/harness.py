@@ -6,8 +6,8 @@ from typing import Any
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.board.layout import FIRST_LAMP, FIRST_LIFE, load_layout
 from pi_controller.settings import Settings
-from pi_controller.workshop.wiring import driver, parts, power
-from pi_controller.workshop.wiring.pins import CONSOLE_BUTTONS, Pin, pi_pins, pico_pins
+from pi_controller.tools.wiring import driver, parts, power
+from pi_controller.tools.wiring.pins import CONSOLE_BUTTONS, Pin, pi_pins, pico_pins
 
 # The boxes are sized for a wide font, so that the text fits in whichever font a reader has.
 WIDE_FONT = "DejaVu Sans"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine.whacky.maze import mask_of, squares_in
 
-Ailment = Literal["stuck", "chatter", "dead", "masked"]
+SensorFault = Literal["stuck", "chatter", "dead", "masked"]
 """`masked` is the operator's doing, and only the operator ends it."""
 
 _CHATTER_EDGES = 10
@@ -21,7 +21,7 @@ def _long_ago() -> deque[float]:
 
 
 class Health:
-    def __init__(self, ailments: Mapping[int, Ailment], credits: Mapping[int, int], now: float):
+    def __init__(self, ailments: Mapping[int, SensorFault], credits: Mapping[int, int], now: float):
         self.ailments = dict(ailments)
         self.credits = dict(credits)
         """How often each pellet has been credited since its sensor last gave a signal."""
@@ -67,7 +67,7 @@ class Health:
         for square in squares_in(pellets & ~self.masked):
             self.mask(square, "stuck")
 
-    def mask(self, square: int, ailment: Ailment) -> None:
+    def mask(self, square: int, ailment: SensorFault) -> None:
         self._quiet_at.pop(square, None)
         self.ailments[square] = ailment
         self.masked |= 1 << square

@@ -9,11 +9,11 @@ from msgspec import Struct
 from engine.whacky.maze import mask_of, squares_in
 from hal import ports
 from pi_controller.board.handles import PullDetector
-from pi_controller.board.health import Ailment, Health
+from pi_controller.board.health import Health, SensorFault
 from pi_controller.board.layout import Layout
 from pi_controller.board.reset import Reset
 from pi_controller.faults import Fault, fault
-from pi_controller.modes.base import Cue, Press
+from pi_controller.games.api import Cue, Press
 from pi_controller.settings import Settings
 
 # How long the board asks for the handles before Roll plays on with the pellets that are up.
@@ -37,7 +37,7 @@ class Memory(Struct, frozen=True):
     down: int = 0
     held_over: int = 0
     unchecked: bool = False
-    ailments: dict[int, Ailment] = {}
+    ailments: dict[int, SensorFault] = {}
     credits: dict[int, int] = {}
     coil_failed: bool = False
     version: Literal[1] = 1
@@ -66,7 +66,7 @@ class Pellets:
         self._held_over = memory.held_over
         """Down since before this game, so left out of it until they rise."""
         self._coil_failed = memory.coil_failed
-        self.in_touch = False
+        self.connected = False
         self._link_fault: Fault | None = None
         self._unchecked = memory.unchecked
         """The game began out of touch with the board, which may still need a reset."""
@@ -90,7 +90,7 @@ class Pellets:
         if self.reset and self._use_coil:
             return
         self.abandon()
-        if not self.in_touch:
+        if not self.connected:
             self._unchecked = self._port is not None
         elif not self._latching:
             self._held_over = self._to_lift
@@ -115,7 +115,7 @@ class Pellets:
         """Roll was pressed while the board is not ready. Says whether that did anything."""
         if self._can_play_on(now):
             self.waits_for, self._held_over = None, self._to_lift
-        elif self.reset or (self.in_touch and not self._can_fire_again(now)):
+        elif self.reset or (self.connected and not self._can_fire_again(now)):
             return False
         else:
             self.prepare(now, fire=True)
@@ -154,7 +154,7 @@ class Pellets:
                 self._snapshot(event.down, now)
             case ports.LinkDown():
                 kind = "link" if event.reason == "missing" else event.reason
-                self.in_touch, self._link_fault = False, fault(kind, detail=event.detail)
+                self.connected, self._link_fault = False, fault(kind, detail=event.detail)
                 if self.reset:
                     self.reset.verdict = "cut off"
             case ports.PulseDone() if self.reset:
@@ -226,7 +226,7 @@ class Pellets:
     def _snapshot(self, channels: int, now: float) -> None:
         down = mask_of(self._squares[n] for n in squares_in(channels) if n in self._squares)
         before, changed, self.down = self.down, down ^ self.down, down
-        self.in_touch, self._link_fault = True, None
+        self.connected, self._link_fault = True, None
         for square in squares_in(changed):
             self.health.saw_change(square)
         if self._unchecked:
@@ -265,7 +265,7 @@ class Pellets:
     def _conclude(self, now: float) -> None:
         if self.reset and self.reset.verdict:
             self._end_reset(self.reset, now)
-        if self.waits_for and self.in_touch and not (self._to_lift or self._pulls.unjudged):
+        if self.waits_for and self.connected and not (self._to_lift or self._pulls.unjudged):
             self.waits_for = None
 
     def _end_reset(self, reset: Reset, now: float) -> None:

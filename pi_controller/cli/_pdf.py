@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pi_controller.cli import CommandError
 
 if TYPE_CHECKING:
-    from pi_controller.workshop.pdf.document import Document
+    from pi_controller.tools.pdf.document import Document
 
 
 def save(document: "Document", path: Path) -> None:

@@ -15,11 +15,15 @@ from contextlib import suppress
 
 from engine.text import InputError
 from pi_controller.board.layout import load_layout
-from pi_controller.cli._bench import add_bench_options, is_simulated, open_bench
+from pi_controller.cli._harness import add_harness_options, is_simulated, open_harness
 from pi_controller.cli._options import settings_from, settings_path
 from pi_controller.settings import Settings, load_settings
 from pi_controller.store import data_folder
-from pi_controller.workshop.bench.findings import (
+from pi_controller.tools.doctor.computer import Computer
+from pi_controller.tools.doctor.data import check_data
+from pi_controller.tools.doctor.parts import check_parts
+from pi_controller.tools.doctor.system import check_pi
+from pi_controller.tools.harness.findings import (
     Finding,
     exit_status,
     failed,
@@ -27,14 +31,10 @@ from pi_controller.workshop.bench.findings import (
     tally,
     warning,
 )
-from pi_controller.workshop.doctor.computer import Computer
-from pi_controller.workshop.doctor.data import check_data
-from pi_controller.workshop.doctor.parts import check_parts
-from pi_controller.workshop.doctor.system import check_pi
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_bench_options(parser)
+    add_harness_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -59,8 +59,8 @@ def _examine(arguments: argparse.Namespace, computer: Computer) -> Iterator[Find
     if needs_a_pi:
         yield from check_pi(computer, settings)
     if verdict.grade == "ok" and (computer.generation or not needs_a_pi):
-        with open_bench(arguments, settings, load_layout(settings)) as bench:
-            yield from check_parts(bench)
+        with open_harness(arguments, settings, load_layout(settings)) as harness:
+            yield from check_parts(harness)
 
 
 def _read_settings(arguments: argparse.Namespace) -> tuple[Settings | None, Finding]:

@@ -22,7 +22,7 @@ from hal.chain import channels_on, chips_for
 from pi_controller.board.layout import CONSOLE_PIXELS, Layout, load_layout
 from pi_controller.board.map_file import WiringMap, format_map, most_pixels
 from pi_controller.cli import CommandError
-from pi_controller.cli._bench import add_bench_options, is_simulated, open_bench
+from pi_controller.cli._harness import add_harness_options, is_simulated, open_harness
 from pi_controller.cli._options import settings_path
 from pi_controller.settings import (
     SettingError,
@@ -31,18 +31,18 @@ from pi_controller.settings import (
     load_settings,
     with_setting,
 )
-from pi_controller.workshop.bench.bench import Bench, Stopped
-from pi_controller.workshop.bench.findings import driver_failure
-from pi_controller.workshop.bench.simulated import shuffled
-from pi_controller.workshop.mapping.interview import Interview
-from pi_controller.workshop.mapping.progress import Progress, Subject, save_map
+from pi_controller.tools.harness.findings import driver_failure
+from pi_controller.tools.harness.harness import Harness, Stopped
+from pi_controller.tools.harness.simulated import shuffled
+from pi_controller.tools.mapping.interview import Interview
+from pi_controller.tools.mapping.progress import Progress, Subject, save_map
 
 # What the limiter must have left, after the dark pixels, for one that is white.
 _ONE_WHITE_MILLIAMPS = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_bench_options(parser)
+    add_harness_options(parser)
     parser.add_argument(
         "--output",
         "-o",
@@ -75,8 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
     wiring = shuffled(usual, subject.inputs, layout.pixel_count, arguments.seed)
     progress = Progress(path, subject)
     try:
-        with open_bench(arguments, settings, layout, wiring) as bench:
-            wired = _learn(bench, progress, arguments.restart)
+        with open_harness(arguments, settings, layout, wiring) as harness:
+            wired = _learn(harness, progress, arguments.restart)
             kept = save_map(path, format_map(wired, layout.maze))
             progress.path.unlink()
     except (Stopped, KeyboardInterrupt):
@@ -140,19 +140,19 @@ def _subject(settings: Settings, layout: Layout, seed: int | None) -> Subject:
     )
 
 
-def _learn(bench: Bench, progress: Progress, restart: bool) -> WiringMap:
-    if failure := driver_failure(bench, "sensors") or driver_failure(bench, "pixels"):
+def _learn(harness: Harness, progress: Progress, restart: bool) -> WiringMap:
+    if failure := driver_failure(harness, "sensors") or driver_failure(harness, "pixels"):
         raise CommandError(str(failure))
     if not restart:
         progress.resume()
     progress.save()
     if progress.steps:
-        bench.say(f"Going on after {len(progress.steps)} answers. --restart would begin again.")
-    buttons = " Roll is Enter, Caught is n, and Undo is u." if bench.hardware.buttons else ""
-    bench.say(f"End each answer with Enter; u undoes one, and q stops.{buttons}")
-    if bench.down and bench.settings.board.sensors == "latching":
-        bench.say("Pull the handles by hand first, since some pellets are down.")
-    return Interview(bench, progress).run()
+        harness.say(f"Going on after {len(progress.steps)} answers. --restart would begin again.")
+    buttons = " Roll is Enter, Caught is n, and Undo is u." if harness.hardware.buttons else ""
+    harness.say(f"End each answer with Enter; u undoes one, and q stops.{buttons}")
+    if harness.down and harness.settings.board.sensors == "latching":
+        harness.say("Pull the handles by hand first, since some pellets are down.")
+    return Interview(harness, progress).run()
 
 
 def _gaps(settings: Settings, layout: Layout, wired: WiringMap) -> Iterator[str]:

@@ -24,9 +24,9 @@ from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
 from pi_controller.cli._pdf import save
 from pi_controller.settings import Settings
+from pi_controller.tools.pdf import PAPERS
 from pi_controller.web.address import is_loopback, public_url
 from pi_controller.words import languages
-from pi_controller.workshop.pdf import PAPERS
 
 _TITLES = {"roll": "print.roll", "moose": "deck.title", "signs": "print.signs"}
 _OPTION_IS_FOR = {"maze": "roll", "backs": "moose", "url": "signs"}
@@ -59,30 +59,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pi_controller.workshop.printouts import moose, roll, signs
-    from pi_controller.workshop.printouts.press import Press
+    from pi_controller.tools.printouts import moose, roll, signs
+    from pi_controller.tools.printouts.printout import Printout
 
     for option, what in _OPTION_IS_FOR.items():
         if getattr(arguments, option) and arguments.what != what:
             raise CommandError(f'--{option} is only for "whacky print {what}".')
     settings = settings_from(arguments)
 
-    def press_for(own_text: str = "") -> Press:
+    def press_for(own_text: str = "") -> Printout:
         language, paper = arguments.language or settings.game.language, arguments.paper or "a4"
-        return Press(_TITLES[arguments.what], language, paper, arguments.font, own_text)
+        return Printout(_TITLES[arguments.what], language, paper, arguments.font, own_text)
 
     if arguments.what == "roll":
         maze = load_maze(arguments.maze or settings.board.maze)
-        press = press_for(maze.name)
-        roll.print_roll(press, maze, settings, whole=arguments.paper in (None, "a3"))
+        pdf = press_for(maze.name)
+        roll.print_roll(pdf, maze, settings, whole=arguments.paper in (None, "a3"))
     elif arguments.what == "moose":
-        press = press_for()
-        moose.print_moose(press, load_deck(settings.moose.deck), arguments.backs)
+        pdf = press_for()
+        moose.print_moose(pdf, load_deck(settings.moose.deck), arguments.backs)
     else:
         url = arguments.url or _operator_url(settings)
-        press = press_for(url)
-        signs.print_signs(press, settings, url)
-    save(press, arguments.output)
+        pdf = press_for(url)
+        signs.print_signs(pdf, settings, url)
+    save(pdf, arguments.output)
     return 0
 
 

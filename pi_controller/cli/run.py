@@ -11,11 +11,11 @@ import argparse
 import logging
 from pathlib import Path
 
-from pi_controller import live
 from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from, settings_path
-from pi_controller.hardware import HardwareError
-from pi_controller.last_good import load_or_fall_back
+from pi_controller.runtime import live
+from pi_controller.runtime.hardware import HardwareError
+from pi_controller.runtime.last_good import load_or_fall_back
 from pi_controller.settings import Settings
 from pi_controller.store import data_folder
 

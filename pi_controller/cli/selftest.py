@@ -14,16 +14,16 @@ import argparse
 from engine.text import suggest
 from pi_controller.board.layout import load_layout
 from pi_controller.cli import CommandError
-from pi_controller.cli._bench import add_bench_options, open_bench
+from pi_controller.cli._harness import add_harness_options, open_harness
 from pi_controller.cli._options import settings_from
-from pi_controller.workshop.bench.bench import Stopped
-from pi_controller.workshop.bench.findings import Finding, exit_status, failed, tally
-from pi_controller.workshop.selftest import PARTS, check_part, fitted_parts
+from pi_controller.tools.harness.findings import Finding, exit_status, failed, tally
+from pi_controller.tools.harness.harness import Stopped
+from pi_controller.tools.selftest import PARTS, check_part, fitted_parts
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("parts", nargs="*", type=_part, metavar="PART", help=", ".join(PARTS))
-    add_bench_options(parser)
+    add_harness_options(parser)
 
 
 def _part(word: str) -> str:
@@ -39,12 +39,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise CommandError(f"These settings have no {absent[0]}. Test one of: {', '.join(fitted)}.")
     waiting = list(dict.fromkeys(arguments.parts or fitted))
     findings: list[Finding] = []
-    with open_bench(arguments, settings, load_layout(settings)) as bench:
+    with open_harness(arguments, settings, load_layout(settings)) as harness:
         buttons = " Roll is Enter, and Caught is n." if settings.console.fitted else ""
-        bench.say(f"End each answer with Enter; q stops.{buttons}")
+        harness.say(f"End each answer with Enter; q stops.{buttons}")
         try:
             while waiting:
-                for finding in check_part(bench, waiting[0]):
+                for finding in check_part(harness, waiting[0]):
                     findings += [] if finding in findings else [finding]
                 del waiting[0]
         except (Stopped, KeyboardInterrupt):

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import get_args
 
 from pi_controller.cli import CommandError
-from pi_controller.preflight import check_settings
+from pi_controller.core.preflight import check_settings
 from pi_controller.settings import SettingError, Settings, load_settings, with_setting
 from pi_controller.settings.schema import ModeName
 
@@ -62,7 +62,7 @@ def _settings(arguments: argparse.Namespace) -> Settings:
 
 
 def _serve(settings: Settings, seed: int | None, *, open_browser: bool) -> int:
-    from pi_controller import live
+    from pi_controller.runtime import live
 
     def ready(url: str) -> None:
         print(f"The simulated board is at {url}\nPress Ctrl-C to stop.", flush=True)

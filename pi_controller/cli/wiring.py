@@ -20,10 +20,10 @@ from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
 from pi_controller.cli._pdf import save
 from pi_controller.settings import SettingError, Settings, check_together, with_setting
-from pi_controller.workshop.pdf import PAPERS
-from pi_controller.workshop.wiring.power import SWITCH_MILLIAMPS, usual_switch
-from pi_controller.workshop.wiring.report import report
-from pi_controller.workshop.wiring.sizes import LEAST_PITCH, MOST_PITCH, PITCHES
+from pi_controller.tools.pdf import PAPERS
+from pi_controller.tools.wiring.power import SWITCH_MILLIAMPS, usual_switch
+from pi_controller.tools.wiring.report import report
+from pi_controller.tools.wiring.sizes import LEAST_PITCH, MOST_PITCH, PITCHES
 
 _PIN_FOR_LONG_STRIPS = 21
 
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise InputError(arguments.maze, None, error.message) from None
         raise
     if arguments.template:
-        from pi_controller.workshop.wiring.template import drilling_template
+        from pi_controller.tools.wiring.template import drilling_template
 
         if not settings.board.fitted:
             raise CommandError("These settings have no board, so there is nothing to drill.")

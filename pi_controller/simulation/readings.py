@@ -8,7 +8,7 @@ from engine.whacky.dice import MONSTERS
 from hal.ports import PLAYER_BUTTONS
 from hal.sim import Machine
 from pi_controller.board.layout import FIRST_LAMP, Layout
-from pi_controller.show.palette import COLOURS
+from pi_controller.output.palette import COLOURS
 from pi_controller.status import Status
 from pi_controller.view import RING_PIXELS
 

@@ -11,7 +11,7 @@ from engine.whacky.dice import PIECES
 from hal.ports import BUTTONS
 from hal.sim import FAULTS, VirtualClock
 from pi_controller.board.layout import Layout, load_layout
-from pi_controller.preflight import check_settings
+from pi_controller.core.preflight import check_settings
 from pi_controller.settings import SettingError, Settings, with_setting
 from pi_controller.settings.schema import ModeName
 from pi_controller.simulation.expectation import Expectation, is_number

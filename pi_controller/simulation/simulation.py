@@ -11,10 +11,10 @@ from engine.whacky.dice import PIECES, Piece, Throw
 from hal.sim import VirtualClock
 from pi_controller.board.layout import load_layout
 from pi_controller.commands import Start
-from pi_controller.controller import Controller
-from pi_controller.game import dice_for
-from pi_controller.modes.throwing import side_of
-from pi_controller.preflight import check_settings
+from pi_controller.core.controller import Controller
+from pi_controller.core.game import dice_for
+from pi_controller.core.preflight import check_settings
+from pi_controller.games.whacky.throwing import side_of
 from pi_controller.settings import Settings, with_setting
 from pi_controller.settings.schema import ModeName
 from pi_controller.simulation.machine import machine_for

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from pi_controller.controller import Controller
+from pi_controller.core.controller import Controller
 from pi_controller.store import StoreError, games_csv, read_record
 from pi_controller.web.access import Allowance
 

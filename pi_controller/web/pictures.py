@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from pi_controller.art.moose import card_svg, figure_svg, pose_svg
+from pi_controller.games.box.art.moose import card_svg, figure_svg, pose_svg
 from pi_controller.settings.schema import WebSettings
 from pi_controller.web import address
 

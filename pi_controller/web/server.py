@@ -11,7 +11,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
 from hal.sim import Machine
-from pi_controller.controller import Controller
+from pi_controller.core.controller import Controller
 from pi_controller.settings.schema import WebSettings
 from pi_controller.store import Statistics, StoreError, read_statistics
 from pi_controller.web import address, pictures

@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from pi_controller.commands import Command
-from pi_controller.controller import Controller
+from pi_controller.core.controller import Controller
 from pi_controller.view import Hint, hint
 from pi_controller.web.access import MAX_MESSAGE_BYTES, Access, Visitor
 from pi_controller.web.feeds import Browser, Feed

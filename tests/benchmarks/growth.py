@@ -5,11 +5,11 @@ import time
 from contextlib import closing
 
 from pi_controller.board.layout import CONSOLE_PIXELS, Layout
-from pi_controller.game import dice_for
-from pi_controller.modes import table
-from pi_controller.modes.base import Press, Push
+from pi_controller.core.game import dice_for
+from pi_controller.games.api import Press, Push
+from pi_controller.games.whacky import table
+from pi_controller.output.scene import Scene
 from pi_controller.settings import Settings
-from pi_controller.show.scene import Scene
 from pi_controller.store import database
 from tests.benchmarks.figures import require
 from tests.benchmarks.room import room

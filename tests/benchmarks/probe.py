@@ -12,7 +12,7 @@ from hal.link import Link
 from hal.pi import serial_board
 from hal.pi.pixels import NeoPixels
 from pi_controller.cli import main
-from pi_controller.controller import Controller
+from pi_controller.core.controller import Controller
 
 # A Pico has at most three full reports of 16 presses in flight, so no read is larger.
 serial_board._READ_BYTES = 3 * 79

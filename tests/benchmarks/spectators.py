@@ -27,9 +27,9 @@ from engine.whacky.maze import squares_in
 from hal.ports import Edge, Hardware, LinkUp, Snapshot
 from pi_controller.board.layout import load_layout
 from pi_controller.commands import Start
-from pi_controller.controller import Controller
-from pi_controller.game import dice_for
-from pi_controller.live import RealClock
+from pi_controller.core.controller import Controller
+from pi_controller.core.game import dice_for
+from pi_controller.runtime.live import RealClock
 from pi_controller.settings import Settings, with_setting
 from pi_controller.store import open_store
 from pi_controller.web.server import serve

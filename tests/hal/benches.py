@@ -10,7 +10,7 @@ from hal.pi.serial_board import SerialBoard
 from hal.pi.switches import Buttons, PinBoard
 from hal.ports import BUTTONS, Hardware
 from hal.sim import Machine, Parts, VirtualClock
-from pi_controller.live import RealClock
+from pi_controller.runtime.live import RealClock
 from tests.hal.pi.pin_libraries import MockPins
 from tests.rig.pico import Pico
 from tests.rig.running import PATIENCE

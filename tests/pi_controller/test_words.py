@@ -7,7 +7,7 @@ import pytest
 import pi_controller
 from pi_controller import words
 from pi_controller.faults import CODES
-from pi_controller.show.tunes import TUNES
+from pi_controller.output.tunes import TUNES
 
 ENGLISH = words.own_words("en")
 SOURCE = "".join(path.read_text() for path in Path(pi_controller.__file__).parent.rglob("*.py"))

@@ -57,7 +57,7 @@ def test_broken_settings_at_boot_give_way_to_the_last_good_ones(prepare):
 
 
 def test_a_crash_darkens_the_strip_and_exits_non_zero(prepare, monkeypatch):
-    sabotage = "from pi_controller.console import Console; Console.edge = None; "
+    sabotage = "from pi_controller.core.console import Console; Console.edge = None; "
     monkeypatch.setattr("tests.rig.running.WHACKY", [*WHACKY[:2], sabotage + WHACKY[2]])
     run = prepare(BOX)
     run.start()

@@ -14,9 +14,10 @@ import sys
 import msgspec
 
 from hal.ports import BUTTONS
-from pi_controller import cli, live
+from pi_controller import cli
 from pi_controller.commands import Start, Tap
-from pi_controller.controller import Controller
+from pi_controller.core.controller import Controller
+from pi_controller.runtime import live
 from pi_controller.simulation import machine_for
 from pi_controller.simulation.readings import read_controller
 from pi_controller.store import Store

@@ -7,8 +7,8 @@ import yaml
 
 from hal import chain
 from pi_controller.settings import Settings, with_setting
-from pi_controller.workshop.wiring import driver
-from pi_controller.workshop.wiring.pins import pi_pins, pico_pins
+from pi_controller.tools.wiring import driver
+from pi_controller.tools.wiring.pins import pi_pins, pico_pins
 from wiring import draw
 
 GUIDE = sorted(draw.FOLDER.glob("*.md"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from hal.chain import MAX_PULSE_MS
-from pi_controller.workshop.wiring import driver
+from pi_controller.tools.wiring import driver
 
 WIRING = Path(__file__).parents[2] / "wiring"
 RISE = 0.01

@@ -3,8 +3,8 @@
 from schemdraw import elements
 
 from pi_controller.settings import Settings
-from pi_controller.workshop.wiring.pins import pi_pins
-from pi_controller.workshop.wiring.power import LEAD_METRES
+from pi_controller.tools.wiring.pins import pi_pins
+from pi_controller.tools.wiring.power import LEAD_METRES
 from wiring.schematics.sheet import Sheet
 
 

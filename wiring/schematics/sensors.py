@@ -4,8 +4,8 @@ from schemdraw import elements, logic
 
 from hal import chain
 from pi_controller.settings import Settings
-from pi_controller.workshop.wiring.parts import CHIPS_PER_BUFFER
-from pi_controller.workshop.wiring.pins import pico_pins
+from pi_controller.tools.wiring.parts import CHIPS_PER_BUFFER
+from pi_controller.tools.wiring.pins import pico_pins
 from wiring.schematics.sheet import BLUE, Point, Sheet
 
 _INPUTS = {"A": 11, "B": 12, "C": 13, "D": 14, "E": 3, "F": 4, "G": 5, "H": 6}

@@ -3,8 +3,8 @@
 from schemdraw import elements, logic
 
 from pi_controller.settings import Settings
-from pi_controller.workshop.wiring import driver
-from pi_controller.workshop.wiring.pins import pico_pins
+from pi_controller.tools.wiring import driver
+from pi_controller.tools.wiring.pins import pico_pins
 from wiring.schematics.sheet import Point, Sheet
 
 

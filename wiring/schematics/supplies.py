@@ -4,10 +4,10 @@ from schemdraw import elements, logic
 
 from pi_controller.board.layout import load_layout
 from pi_controller.settings import Settings
-from pi_controller.workshop.wiring import driver
-from pi_controller.workshop.wiring.parts import COIL_SUPPLY_AMPS
-from pi_controller.workshop.wiring.pins import pi_pins, pico_pins
-from pi_controller.workshop.wiring.power import pixel_power, sensor_power
+from pi_controller.tools.wiring import driver
+from pi_controller.tools.wiring.parts import COIL_SUPPLY_AMPS
+from pi_controller.tools.wiring.pins import pi_pins, pico_pins
+from pi_controller.tools.wiring.power import pixel_power, sensor_power
 from wiring.schematics.sheet import RED, Sheet
 
 

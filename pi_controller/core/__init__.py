@@ -1,0 +1,1 @@
+"""Who gets an input, and which game is on."""

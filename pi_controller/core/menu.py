@@ -1,0 +1,117 @@
+"""The steward's menu, on the console alone. It answers with the operator's own commands."""
+
+from typing import Any, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pi_controller.commands import Adjust, Start
+from pi_controller.games.api import Cue, Refuse
+from pi_controller.settings import Settings
+from pi_controller.settings.schema import Level, ModeName
+from pi_controller.status import Preferences
+from pi_controller.view import RING_PIXELS, Light, Ring, View, hint
+
+_IDLE_S = 15.0
+_MODES_WITHOUT_A_BOARD = ("moose", "quickdraw", "table")
+_LABELS = {
+    "mode": "MODE",
+    "new_game": "NEW GAME",
+    "level": "LEVL",
+    "volume": "VOL",
+    "brightness": "LITE",
+    "solenoid": "COIL",
+}
+
+
+class Menu(Struct, frozen=True):
+    choices: dict[str, tuple[Any, ...]]
+    """Each item, with the values that it can take."""
+    mode: ModeName
+    closes_at: float
+    code: tuple[str, ...]
+    """The steward's code, until it has been given."""
+    entered: tuple[str, ...] = ()
+    place: int = 0
+
+    @property
+    def item(self) -> str:
+        return list(self.choices)[self.place]
+
+
+Answer = Start | Adjust | Cue | Refuse
+
+
+def open_menu(settings: Settings, mode: ModeName, now: float) -> Menu:
+    modes = get_args(ModeName) if settings.board.fitted else _MODES_WITHOUT_A_BOARD
+    choices: dict[str, tuple[Any, ...]] = {
+        "mode": modes if mode in modes else (mode, *modes),
+        "new_game": (),
+        "level": get_args(Level),
+        "volume": tuple(range(0, 101, 10)),
+        "brightness": (5, *range(10, 101, 10)),
+        "solenoid": (False, True),
+    }
+    if not settings.has_coil:
+        del choices["solenoid"]
+    code = settings.console.code if settings.console.locked else ()
+    return Menu(choices, mode, now + _IDLE_S, code)
+
+
+def push(
+    menu: Menu, button: str, preferences: Preferences, now: float
+) -> tuple[Menu | None, list[Answer]]:
+    """The menu after a push, or None if it has closed."""
+    menu = replace(menu, closes_at=now + _IDLE_S)
+    if button == "undo":
+        return None, [Cue("leave")]
+    if menu.code:
+        return _enter_code(menu, button)
+    if button in ("up", "down"):
+        place = (menu.place + (1 if button == "down" else -1)) % len(menu.choices)
+        return replace(menu, place=place), [Cue("adjust")]
+    if button in ("left", "right") and menu.choices[menu.item]:
+        value = _next_value(menu, preferences, 1 if button == "right" else -1)
+        if menu.item == "mode":
+            return replace(menu, mode=value), [Cue("adjust")]
+        return menu, [Adjust(**{menu.item: value}), Cue("adjust")]
+    if button != "roll":
+        return menu, [Refuse(hint("menu_help"))]
+    starts = {"mode": Start(menu.mode), "new_game": Start()}
+    return None, [starts.get(menu.item, Cue("confirm"))]
+
+
+def _enter_code(menu: Menu, button: str) -> tuple[Menu | None, list[Answer]]:
+    """A wrong code shows only at its end, so that it cannot be found one button at a time."""
+    entered = (*menu.entered, button)
+    if len(entered) < len(menu.code):
+        return replace(menu, entered=entered), [Cue("adjust")]
+    if entered == menu.code:
+        return replace(menu, code=()), [Cue("confirm")]
+    return None, [Refuse(hint("wrong_code"))]
+
+
+def _value(menu: Menu, preferences: Preferences) -> Any:
+    return menu.mode if menu.item == "mode" else getattr(preferences, menu.item)
+
+
+def _next_value(menu: Menu, preferences: Preferences, step: int) -> Any:
+    choices, value = menu.choices[menu.item], _value(menu, preferences)
+    if menu.item in ("volume", "brightness"):
+        beyond = [choice for choice in choices[::step] if (choice - value) * step > 0]
+        return beyond[0] if beyond else value
+    return choices[(choices.index(value) + step) % len(choices)]
+
+
+def view(menu: Menu, preferences: Preferences, pellets: int) -> View:
+    if menu.code:
+        ring = Ring(min(len(menu.entered), RING_PIXELS), Light("green"))
+        return View(hint("menu_code"), "CODE", pellets, ring=ring)
+    ring = Ring(menu.place + 1, Light("green"))
+    if menu.item == "new_game":
+        return View(hint("menu_new_game"), _LABELS[menu.item], pellets, ring=ring)
+    value = _value(menu, preferences)
+    word = ("on" if value else "off") if menu.item == "solenoid" else str(value)
+    # The value comes first, so that each nudge shows at once.
+    display = f"{word.upper()[:4]} {_LABELS[menu.item]}"
+    return View(hint(f"menu_{menu.item}", value=word), display, pellets, ring=ring)

@@ -1,0 +1,1 @@
+"""The modes of Whacky Wit, on the maze."""

@@ -1,0 +1,139 @@
+"""Whacky Wit with the board as referee: it knows every piece and enforces every rule."""
+
+from msgspec.structs import replace
+
+from engine.whacky.dice import Dice
+from engine.whacky.game import Game
+from engine.whacky.maze import Maze
+from engine.whacky.position import Position
+from engine.whacky.record import write_record
+from pi_controller.games.api import (
+    Action,
+    Credit,
+    Credited,
+    Cue,
+    Event,
+    LeftOut,
+    Outcome,
+    Press,
+    Push,
+    Stage,
+    Tick,
+)
+from pi_controller.games.whacky import throwing
+from pi_controller.games.whacky.refereeing import history, moving, seat, showing
+from pi_controller.games.whacky.refereeing.match import (
+    Answer,
+    Match,
+    announce_pass,
+    going_on,
+    refused,
+    spend_power,
+    throw,
+)
+from pi_controller.settings import Settings
+
+_JOYSTICK = {"up": "U", "down": "D", "left": "L", "right": "R"}
+
+STATE = Match
+ON_BOARD = True
+view = showing.view
+report = showing.report
+
+
+def begin(settings: Settings, maze: Maze) -> Match:
+    game = Game(Position.opening(maze, settings.game.catch))
+    return Match(game, settings.board.sensors if settings.has_sensors else "none")
+
+
+def handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
+    after, requests = _handle(state, event, now, dice)
+    winner = after.position.winner
+    if winner and not state.position.winner:
+        # Against the computer, the happy tune is for the person, whichever side they play.
+        sad = winner in dict(state.computer) if state.computer else winner == "monsters"
+        return after, [*requests, Cue("loss" if sad else "win")]
+    return after, requests
+
+
+def _handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
+    match event:
+        case Press():
+            return moving.press(state, event, now)
+        case Tick():
+            return _tick(state, now, dice)
+        case LeftOut(pellets):
+            return history.leave_out(state, pellets, now), ()
+        case Credit(square):
+            return _credit(state, square, now)
+        case Push("undo"):
+            return history.undo(state, now)
+        case Push() | Action() if state.position.winner:
+            return refused(state, "game_over")
+        case Push() | Action() if state.computers_level:
+            return refused(state, "computers_turn")
+        case Push(button):
+            return _push(state, button, now, dice)
+        case Action(words):
+            return moving.tap(state, words, now)
+    return state, ()
+
+
+def _push(state: Match, button: str, now: float, dice: Dice) -> Answer:
+    position = state.position
+    if button == "roll":
+        if accepts_roll(state, now):
+            return throw(state, now, dice)
+        return refused(state, "finish_the_move" if position.move else "roll_too_soon")
+    if button == "up" and position.move is None and position.turns.saved_powers:
+        return spend_power(state, now)
+    if button in _JOYSTICK:
+        return moving.nudge(state, _JOYSTICK[button], now)
+    if button == "caught":
+        return refused(state, "board_sees_catches")
+    return refused(state, "finish_the_move" if position.move else "throw_first")
+
+
+def _credit(state: Match, square: int, now: float) -> Answer:
+    if state.position.winner or not state.position.pellets >> square & 1:
+        return refused(state, "nothing_to_credit")
+    return going_on(state, state.game.credit(square), now), [Credited(square), Cue("credit")]
+
+
+def _tick(state: Match, now: float, dice: Dice) -> Answer:
+    state = replace(state, tray=throwing.settle(state.tray, now))
+    if state.wake_at is None or now < state.wake_at:
+        return state, ()
+    if state.passing:
+        return announce_pass(state, now)
+    if level := state.computers_level:
+        return seat.play(state, level, now, dice)
+    return replace(state, news="stalled", wake_at=None), ()
+
+
+def deadline(state: Match) -> float | None:
+    times = (state.tray.stops_at, state.wake_at)
+    return min((time for time in times if time is not None), default=None)
+
+
+def stage(state: Match) -> Stage:
+    """A game is fresh until a person throws, even if the computer has."""
+    if state.position.winner:
+        return "over"
+    sides = {throwing.side_of(fact.piece) for fact in state.game.facts if fact.kind == "move"}
+    return "playing" if sides - dict(state.computer).keys() else "fresh"
+
+
+def outcome(state: Match) -> Outcome:
+    position = state.position
+    eaten = position.maze.pellets & ~position.pellets & ~state.left_out
+    return Outcome((position.winner,) if position.winner else (), eaten.bit_count())
+
+
+def accepts_roll(state: Match, now: float) -> bool:
+    busy = state.position.move or state.computers_level
+    return not busy and throwing.accepts_roll(state.tray, now)
+
+
+def record(state: Match) -> str:
+    return write_record(state.game)

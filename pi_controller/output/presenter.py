@@ -1,0 +1,115 @@
+"""Puts the view on the lights, the display and the piezo, and keeps whatever moves moving."""
+
+import math
+
+from msgspec.structs import replace
+
+from hal.alarm import Alarm
+from hal.ports import Hardware
+from pi_controller.board.layout import Layout
+from pi_controller.output.flash_limiter import FlashLimiter
+from pi_controller.output.lettering import lettering
+from pi_controller.output.scene import Blink, Scene, Tint
+from pi_controller.output.tunes import TUNES
+from pi_controller.output.waves import TINTS
+from pi_controller.view import Hint, View
+
+_BLINK_S = 0.8
+
+
+class Presenter:
+    def __init__(self, layout: Layout, hardware: Hardware, fps: int) -> None:
+        self._hardware = hardware
+        self._scene = Scene(layout)
+        self._by_channel = {
+            channel: (1 << square, 3 * layout.pixels[square])
+            for square, channel in layout.channels.items()
+            if square in layout.pixels
+        }
+        self._calm = FlashLimiter()
+        self._frame_s = 1 / fps
+        self._alarm = Alarm(hardware.clock, self._draw)
+        self._view = View(Hint(""))
+        self._epoch = 0.0
+        self._codes: tuple[str, ...] = ()
+        self._text_since = 0.0
+        self._text_until = -math.inf
+        self._text: str | None = None
+        self._frame = b""
+        self._tune: str | None = None
+        self._tint: tuple[str, float] | None = None
+        self._blink: tuple[float, int | None] | None = None
+        self.set_levels(brightness=100, volume=100)
+
+    def set_levels(self, brightness: int, volume: int) -> None:
+        """Both in percent. However dim, a lit pixel stays lit."""
+        self._brightness = bytes(math.ceil(value * brightness / 100) for value in range(256))
+        self._volume, self._stale = volume / 100, True
+
+    def sound(self, name: str, now: float) -> None:
+        """Plays with the next `show`. Of a batch's tunes, a pellet's gives way to any other."""
+        if name != "pellet" or self._tune is None:
+            self._tune = name
+        # A tint is never restarted, so that no mashing can make the board flash.
+        if name in TINTS and self._tint is None:
+            self._tint, self._stale = (name, now), True
+
+    def blink(self, square: int | None, now: float) -> None:
+        self._blink = self._blink[0] if self._blink else now, square
+        self._stale = True
+
+    def put_out(self, channel: int) -> None:
+        """Darkens a pressed pellet at once, if the view says that the rules are sure to."""
+        view, pixels = self._view, self._hardware.pixels
+        pellet, at = self._by_channel.get(channel, (0, 0))
+        if pixels and view.presses_eat and view.pellets & pellet:
+            self._frame = self._frame[:at] + b"\0\0\0" + self._frame[at + 3 :]
+            pixels.show(self._frame)
+            self._view = replace(view, pellets=view.pellets ^ pellet)
+
+    def show(self, view: View, epoch: float, codes: tuple[str, ...], now: float) -> None:
+        """`epoch` is when the view's own clock read 0. Fault `codes` follow its text."""
+        if view.display != self._view.display or codes != self._codes:
+            self._text_since = self._text_until = now
+        if self._stale or (view, epoch, codes) != (self._view, self._epoch, self._codes):
+            self._view, self._epoch, self._codes, self._stale = view, epoch, codes, False
+            self._draw(now)
+        if self._tune and self._hardware.piezo:
+            self._hardware.piezo.play(TUNES[self._tune], self._volume)
+        self._tune = None
+
+    def close(self) -> None:
+        self._alarm.cancel()
+
+    def _draw(self, now: float) -> None:
+        view, pixels, display = self._view, self._hardware.pixels, self._hardware.display
+        next_frame = math.inf
+        if pixels:
+            calm = self._calm.steadied(view, now)
+            show_age = now - self._epoch - calm.show.since if calm.show else 0.0
+            drawn, moving = self._scene.draw(calm, now, show_age, *self._effects(now))
+            frame = bytes(drawn).translate(self._brightness)
+            if frame != self._frame:
+                self._frame = frame
+                pixels.show(frame)
+            if moving or calm is not view:
+                next_frame = now + self._frame_s
+        if display is None:
+            self._text_until = math.inf
+        elif now >= self._text_until:
+            text, lasts = lettering(view.display, self._codes, now - self._text_since)
+            self._text_until = now + lasts
+            if text != self._text:
+                self._text = text
+                display.show(text)
+        self._alarm.no_later_than(min(next_frame, self._text_until))
+
+    def _effects(self, now: float) -> tuple[Tint | None, Blink | None]:
+        if self._tint and (now - self._tint[1]) * TINTS[self._tint[0]].turns_per_s >= 1:
+            self._tint = None
+        if self._blink and now - self._blink[0] >= _BLINK_S:
+            self._blink = None
+        return (
+            self._tint and Tint(self._tint[0], now - self._tint[1]),
+            self._blink and Blink(now - self._blink[0], self._blink[1]),
+        )

@@ -1,0 +1,127 @@
+"""Draws a view, at one moment, as a frame for the chain of pixels."""
+
+from typing import NamedTuple
+
+from engine.whacky.maze import squares_in
+from hal.ports import PLAYER_BUTTONS
+from pi_controller.board.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE, Layout
+from pi_controller.output import waves
+from pi_controller.output.palette import COLOURS, PELLET, moves, shade
+from pi_controller.view import RING_PIXELS, Light, Ring, View
+
+_TUMBLE_STEPS_PER_S = 36
+_LIT, _OFF = bytes(PELLET), bytes(3)
+_LIFE, _RED = bytes(COLOURS["yellow"]), bytes(COLOURS["red"])
+_YELLOW_PELLET = Light("yellow", "pulse")
+_BLINK = Light("red", "flash")
+_LAMPS = {button: FIRST_LAMP + place for place, button in enumerate(PLAYER_BUTTONS)}
+_DARK_UNLESS_LIT = bytes([waves.DARK]) + bytes(255)
+
+
+class Tint(NamedTuple):
+    """A short show over the lit pellets."""
+
+    name: str
+    age: float
+
+
+class Blink(NamedTuple):
+    """The answer to a wrong action."""
+
+    age: float
+    square: int | None
+
+
+class Scene:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._places = {square: slice(3 * n, 3 * n + 3) for square, n in layout.pixels.items()}
+        self._yellow = layout.maze.yellow
+        self._phases: dict[str, bytes] = {}
+        # The last pellets drawn are kept, so that a press costs the same on a maze of any size.
+        self._pellets = 0
+        self._backdrop = bytearray(3 * layout.pixel_count)
+        self._pulsing: list[slice] = []
+
+    def draw(
+        self, view: View, time: float, show_age: float, tint: Tint | None, blink: Blink | None
+    ) -> tuple[bytearray, bool]:
+        """The frame at full brightness, and whether it will look different a moment later."""
+        if view.pellets != self._pellets:
+            self._light_pellets(view.pellets)
+        if view.show and view.show.name in waves.WAVES:
+            wave = waves.WAVES[view.show.name]
+            frame = waves.paint(wave, self._phases_of(view.show.name, wave), show_age)
+        else:
+            frame = self._tinted(tint) if tint else self._backdrop.copy()
+            yellow = shade(_YELLOW_PELLET, time)
+            for at in self._pulsing:
+                frame[at] = yellow
+        moving = bool(self._pulsing or view.show or tint or blink)
+        for square, light in view.marks:
+            self._fill(frame, 1 << square, shade(light, time))
+            moving = moving or moves(light)
+        if blink and blink.square is not None and any(shade(_BLINK, blink.age)):
+            self._fill(frame, 1 << blink.square, _RED)
+        if self._layout.console:
+            moving |= _draw_console(frame, view, time, show_age, blink)
+        return frame, moving
+
+    def _fill(self, frame: bytearray, squares: int, colour: bytes) -> None:
+        places = self._places
+        while squares:
+            square = squares.bit_length() - 1
+            squares ^= 1 << square
+            if square in places:
+                frame[places[square]] = colour
+
+    def _light_pellets(self, pellets: int) -> None:
+        changed, self._pellets = pellets ^ self._pellets, pellets
+        self._fill(self._backdrop, changed & pellets, _LIT)
+        self._fill(self._backdrop, changed & ~pellets, _OFF)
+        if changed & self._yellow:
+            lit = squares_in(pellets & self._yellow)
+            self._pulsing = [self._places[square] for square in lit if square in self._places]
+
+    def _tinted(self, tint: Tint) -> bytearray:
+        wave = waves.TINTS[tint.name]
+        unlit = self._backdrop[::3].translate(_DARK_UNLESS_LIT)
+        phases = int.from_bytes(self._phases_of(tint.name, wave)) | int.from_bytes(unlit)
+        return waves.paint(wave, phases.to_bytes(len(unlit)), tint.age)
+
+    def _phases_of(self, name: str, wave: waves.Wave) -> bytes:
+        if name not in self._phases:
+            self._phases[name] = waves.phases(wave, self._layout)
+        return self._phases[name]
+
+
+def _draw_console(
+    frame: bytearray, view: View, time: float, show_age: float, blink: Blink | None
+) -> bool:
+    moving = False
+    if view.show and view.show.name in ("bang", "warning"):
+        colour = "orange" if view.show.name == "warning" else view.show.colour
+        frame[: 3 * CONSOLE_PIXELS] = shade(Light(colour, "flash"), show_age) * CONSOLE_PIXELS
+    if view.ring:
+        frame[: 3 * RING_PIXELS] = _ring(view.ring, time)
+        moving = view.ring.tumbling or moves(view.ring.light)
+    frame[3 * FIRST_LIFE : 3 * (FIRST_LIFE + view.lives)] = _LIFE * view.lives
+    for button, light in view.lamps:
+        at = 3 * _LAMPS[button]
+        frame[at : at + 3] = shade(light, time)
+        moving = moving or moves(light)
+    if blink:
+        # On the board the ring must never pass for a throw, and on the box the lamps are players.
+        on_board = view.pellets or view.lives
+        first = FIRST_LIFE if on_board or view.ring else 0
+        end = CONSOLE_PIXELS if on_board else FIRST_LAMP
+        frame[3 * first : 3 * end] = shade(_BLINK, blink.age) * (end - first)
+    return moving
+
+
+def _ring(ring: Ring, time: float) -> bytes:
+    lit = shade(ring.light, time)
+    if ring.tumbling:
+        place = int(time * _TUMBLE_STEPS_PER_S) % RING_PIXELS
+        return (_OFF * place + lit).ljust(3 * RING_PIXELS, b"\0")
+    return (lit * min(ring.count, RING_PIXELS)).ljust(3 * RING_PIXELS, b"\0")

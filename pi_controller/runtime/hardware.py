@@ -1,0 +1,109 @@
+"""Builds the parts that the settings say are fitted, and keeps two programs from sharing them."""
+
+import socket
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from hal.pi.computer import pi_model
+from hal.pi.display import MockBus, SegmentDisplay, header_bus
+from hal.pi.gpio import Gpio
+from hal.pi.loop import Loop
+from hal.pi.piezo import PwmPiezo
+from hal.pi.pixels import NeoPixels
+from hal.pi.serial_board import SerialBoard
+from hal.pi.switches import Buttons, PinBoard
+from hal.ports import BUTTONS, Board, Hardware
+from pi_controller.board.layout import Layout
+from pi_controller.runtime import service
+from pi_controller.settings import Settings
+from pi_controller.store import data_folder
+
+_PLAY_INSTEAD = 'Run "whacky sim" to play without one.'
+_HELD_BY_SERVICE = (
+    'The whacky service holds the hardware. Stop it with "sudo systemctl stop whacky", '
+    'and start it afterwards with "sudo systemctl start whacky".'
+)
+_HELD_BY_PROGRAM = "Another whacky command holds the hardware. End that one first, with Ctrl-C."
+
+
+class HardwareError(Exception):
+    """The hardware cannot be had at all. The message gives the cause and the next step."""
+
+
+def check_computer(settings: Settings, advice: str = _PLAY_INSTEAD) -> None:
+    if settings.system.hardware == "pi" and pi_model() is None:
+        raise HardwareError(f"This computer is not a Raspberry Pi. {advice}")
+
+
+def open_hardware(settings: Settings, layout: Layout, loop: Loop, seed: int = 0) -> Hardware:
+    """No device is touched before `start`. `seed` is for the simulated board."""
+    check_computer(settings)
+    if settings.system.hardware == "simulated":
+        from pi_controller.simulation import machine_for
+
+        return machine_for(settings, layout, loop, seed).boot()
+    mock = settings.system.hardware == "mock"
+    gpio = Gpio("mock" if mock else settings.pins.factory)
+    console, lights, pins = settings.console, settings.lights, settings.pins
+    buttons = pixels = display = piezo = None
+    if lights.fitted:
+        pin = None if mock else pins.pixels
+        pixels = NeoPixels(loop, pin, layout.pixel_count, lights.order, lights.max_milliamps)
+    if console.fitted:
+        buttons = Buttons(loop, gpio, {name: getattr(pins, name) for name in BUTTONS})
+        if console.display:
+            display = SegmentDisplay(loop, console.display_address, MockBus if mock else header_bus)
+        if console.piezo:
+            piezo = PwmPiezo(loop, gpio, pins.piezo)
+    return Hardware(loop, _board(settings, layout, loop, gpio), buttons, pixels, display, piezo)
+
+
+def _board(settings: Settings, layout: Layout, loop: Loop, gpio: Gpio) -> Board | None:
+    board = settings.board
+    if settings.has_pico:
+        return SerialBoard(loop, board.port, layout.chips, board.active == "low")
+    if settings.has_sensors:
+        return PinBoard(loop, gpio, board.pins, board.active == "low")
+    return None
+
+
+@contextmanager
+def hold_hardware(settings: Settings) -> Iterator[None]:
+    """Keeps the hardware for this program, or raises `HardwareError`.
+
+    The lock is a name in Linux's abstract socket space. Every user can see it, it needs no
+    writable disk, and it goes with the process however that ends.
+    """
+    with ExitStack() as held:
+        if sys.platform == "linux":
+            name = _lock_name(settings)
+            for each in (name, f"{name}-service") if service.is_service() else (name,):
+                try:
+                    held.enter_context(_lock_socket()).bind(each)
+                except OSError:
+                    raise HardwareError(hardware_holder(settings) or _HELD_BY_PROGRAM) from None
+        yield
+
+
+def hardware_holder(settings: Settings) -> str | None:
+    """Who holds the hardware and how to stop them, or None if it is free."""
+    if sys.platform == "linux":
+        name = _lock_name(settings)
+        for each, holder in ((f"{name}-service", _HELD_BY_SERVICE), (name, _HELD_BY_PROGRAM)):
+            with _lock_socket() as probe:
+                if probe.connect_ex(each) == 0:
+                    return holder
+    return None
+
+
+def _lock_name(settings: Settings) -> str:
+    """A Pi has one set of pins. Stand-ins clash only if they would save to the same folder."""
+    if settings.system.hardware == "pi":
+        return "\0whacky-hardware"
+    return f"\0whacky-stand-in-{zlib.crc32(bytes(data_folder(settings).resolve())):08x}"
+
+
+def _lock_socket() -> socket.socket:
+    return socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)

@@ -1,0 +1,63 @@
+"""A copy of the last settings that worked, and of the files that they name, to boot from."""
+
+import logging
+import shutil
+import zlib
+from pathlib import Path
+
+from engine.text import InputError
+from pi_controller.core.preflight import check_settings
+from pi_controller.settings import Settings, format_settings, load_settings, with_setting
+from pi_controller.store.whole_file import write_whole
+
+_SETTINGS = "whacky.toml"
+# The settings hold the operator's PIN.
+_PRIVATE = 0o600
+
+_log = logging.getLogger(__name__)
+
+
+def load_or_fall_back(path: Path, folder: Path) -> tuple[Settings, InputError | None]:
+    """The settings at `path`, which are then kept in `folder`; or the kept ones, and the mistake.
+
+    With no copy the mistake is raised: defaults could drive pins that are wired to something else.
+    """
+    try:
+        settings = load_settings(path, check_settings)
+    except InputError as mistake:
+        try:
+            return load_settings(folder / _SETTINGS, check_settings), mistake
+        except InputError:
+            raise mistake from None
+    try:
+        _keep(settings, folder)
+    except OSError as error:
+        _log.warning("The last good settings cannot be kept in %s: %s", folder, error.strerror)
+    return settings, None
+
+
+def _keep(settings: Settings, folder: Path) -> None:
+    """A power cut leaves the old copy or the new: files are named by content, the settings last."""
+    named = {
+        "board.maze": settings.board.maze,
+        "board.map": settings.board.map if settings.board.fitted else "",
+        "moose.deck": settings.moose.deck,
+    }
+    in_use = set()
+    for key, value in named.items():
+        if (original := Path(value)).is_absolute():
+            data = original.read_bytes()
+            copy = folder / f"copy-{zlib.crc32(data):08x}" / original.name
+            _write(copy, data)
+            in_use.add(copy.parent)
+            settings = with_setting(settings, key, str(copy))
+    _write(folder / _SETTINGS, format_settings(settings).encode())
+    for stale in set(folder.glob("copy-*")) - in_use:
+        shutil.rmtree(stale)
+
+
+def _write(path: Path, data: bytes) -> None:
+    if path.exists() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, data, _PRIVATE)

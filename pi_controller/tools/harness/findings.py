@@ -1,0 +1,85 @@
+"""What a check has found, and what the drivers can tell with nobody to ask."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from engine.whacky.maze import mask_of, squares_in
+from pi_controller.tools.harness.harness import Harness
+
+_DRIVER_FIXES = {
+    "pixels": 'mend what "whacky doctor" finds in the libraries, boot settings and devices',
+    "buttons": "end any other program that uses this pin, and check [pins] in the settings",
+    "piezo": "end any other program that uses this pin, and check pins.piezo",
+    "display": "check its 3.3 V, that SDA and SCL are not swapped, and console.display_address",
+}
+_LINK_FIXES = {
+    "missing": 'use a USB lead that carries data, check board.port, and run "whacky flash" once',
+    "version": 'run "whacky flash"',
+    "chain": "check board.chips, the marker bits on the last chip, and each QH to the next SER",
+}
+
+
+class Finding(NamedTuple):
+    grade: Literal["ok", "warn", "FAIL"]
+    subject: str
+    detail: str
+    fix: str = ""
+
+    def __str__(self) -> str:
+        line = f"{self.grade:<5} {self.subject}: {self.detail}"
+        return f"{line}\n      Fix: {self.fix}" if self.fix else line
+
+
+def passed(subject: str, detail: str) -> Finding:
+    return Finding("ok", subject, detail)
+
+
+def failed(subject: str, detail: str, fix: str) -> Finding:
+    return Finding("FAIL", subject, detail, fix)
+
+
+def warning(subject: str, detail: str, fix: str) -> Finding:
+    return Finding("warn", subject, detail, fix)
+
+
+def tally(findings: Collection[Finding]) -> str:
+    grades = [finding.grade for finding in findings]
+    return f"{grades.count('ok')} passed, {grades.count('FAIL')} failed" + (
+        f", {grades.count('warn')} to look at." if "warn" in grades else "."
+    )
+
+
+def exit_status(findings: Iterable[Finding]) -> int:
+    return int(any(finding.grade == "FAIL" for finding in findings))
+
+
+def driver_failure(harness: Harness, part: str) -> Finding | None:
+    """`part` is pixels, buttons, display, piezo, or sensors."""
+    if part != "sensors":
+        problem = harness.problems.get(part)
+        return failed(part, problem, _DRIVER_FIXES[part]) if problem else None
+    if not harness.outage:
+        return None
+    if harness.settings.has_pico:
+        return failed("Pico", harness.outage.detail, _LINK_FIXES[harness.outage.reason])
+    fix = "end any other program that uses this pin, and check board.pins"
+    return failed(part, harness.outage.detail, fix)
+
+
+def places(harness: Harness, channels: int) -> str:
+    return "; ".join(map(harness.place_of, squares_in(channels)))
+
+
+def chatter(harness: Harness) -> Iterator[Finding]:
+    if harness.chattered:
+        where = places(harness, mask_of(harness.chattered))
+        fix = "check its joints, its pull-up and the magnet's gap; tie any spare input high"
+        if harness.settings.board.active == "high":
+            fix = "check its joints and the magnet's gap; tie any spare input low"
+        yield failed("sensors", f"chatter at {where}", fix)
+
+
+def held_buttons(harness: Harness) -> Iterator[Finding]:
+    for button in sorted(harness.held):
+        where = f"{button} (GPIO{getattr(harness.settings.pins, button)})"
+        yield failed("buttons", f"{where} is always down", "free it, and use its NO tag, not NC")

@@ -1,0 +1,184 @@
+"""The questions of `whacky map`. The next one follows from the progress alone.
+
+First each pellet is pressed in a known order, which gives its sensor. Then each pixel is lit in
+turn, and a press on the lit pellet gives its square.
+"""
+
+from engine.whacky.maze import squares_in
+from pi_controller.board.map_file import WiringMap
+from pi_controller.tools.harness.harness import WHITE, Colour, Harness
+from pi_controller.tools.harness.questions import (
+    NO,
+    UNDO,
+    YES,
+    Answer,
+    Pressed,
+    Question,
+    square_names,
+)
+from pi_controller.tools.mapping.guess import guess_line
+from pi_controller.tools.mapping.progress import Progress, Step
+
+_STILL_TO_COME = (0, 0, 24)
+_END = "end"
+_ROW_AGAIN = "r"
+
+
+class Interview:
+    def __init__(self, harness: Harness, progress: Progress) -> None:
+        self._harness, self._progress, self._maze = harness, progress, harness.maze
+        subject = progress.subject
+        self._chain = range(subject.first_pixel, subject.last_pixel + 1)
+        self._rows: dict[int, list[int]] = {}
+        for square in squares_in(self._maze.pellets if subject.inputs else 0):
+            self._rows.setdefault(self._maze.xy(square)[1], []).append(square)
+        self._guess_refused = False
+
+    def run(self) -> WiringMap:
+        while self._ask_sensor() or self._ask_pixel() or not self._finished():
+            pass
+        channels = {at: own for at, own in self._progress.sensors.items() if own is not None}
+        if not self._chain:
+            return WiringMap(
+                channels, self._harness.layout.pixels, self._harness.layout.pixel_count
+            )
+        lit = self._lit()
+        count = max(lit, default=self._chain.start - 1) + 1
+        return WiringMap(channels, {square: pixel for pixel, square in lit.items()}, count)
+
+    def _ask_sensor(self) -> bool:
+        """Says whether there was anything to ask."""
+        confirmed = {step.row for step in self._progress.steps}
+        y = next((y for y in self._rows if y not in confirmed), None)
+        if y is None:
+            return False
+        self._harness.light(self._to_come())
+        known = self._progress.sensors
+        left = [square for square in self._rows[y] if square not in known]
+        answer = self._ask_pellet(y, left) if left else self._ask_row(y)
+        if answer == _ROW_AGAIN or (answer == NO and not left):
+            self._progress.go_back(len(self._rows[y]) - len(left))
+            self._harness.say(f"Row {y} starts again.{self._lifting()}")
+        elif not left and answer == YES:
+            self._learn(Step(row=y))
+        elif not left:
+            self._refuse(answer, "Answer this first. If the row went wrong, type n.")
+        elif answer == NO:
+            self._learn(Step(sensors={left[0]: None}))
+        elif not isinstance(answer, Pressed):
+            self._refuse(answer, f"Row {y} has {len(left)} to go. If you lost your place, type r.")
+        elif (owner := self._square_of(answer)) is not None:
+            self._refuse(answer, f"That sensor is already known, as {self._maze.label(owner)}.")
+        else:
+            self._learn(Step(sensors={left[0]: answer.channel}))
+        return True
+
+    def _ask_pellet(self, y: int, left: list[int]) -> Answer | None:
+        if len(left) == len(self._rows[y]):
+            self._harness.say(
+                f"Row {y}, from the left. If a pellet gives no answer, type n at once."
+            )
+        self._harness.write("{}.{:02}".format(*self._maze.xy(left[0])))
+        return self._ask(Question("press", f"Press {self._maze.label(left[0])}", (left[0],), NO))
+
+    def _ask_row(self, y: int) -> Answer | None:
+        """One missed pellet would put every later sensor on the wrong square."""
+        last = self._rows[y][-1]
+        self._harness.write("ROLL")
+        self._harness.sound("score")
+        text = f"Was {self._maze.label(last)}, the end of row {y}, your last pellet? (Enter or n)"
+        return self._ask(Question("agree", text, (last,)))
+
+    def _ask_pixel(self) -> bool:
+        lit, pixel = self._lit(), self._chain.start + len(self._progress.pixels)
+        if pixel not in self._chain or len(lit) == len(self._maze.squares):
+            return False
+        if pixel == self._chain.start:
+            how = "press its pellet, or type" if self._rows else "type"
+            self._harness.say(
+                f"Now the pixels.{self._lifting()}\nWhen a square is white, {how} its x,y "
+                f'(or S, M or C).\nType n if none is white, or "{_END}" if none is blue either.'
+            )
+        self._harness.write(f"P{pixel}"[-4:])
+        guess = guess_line(self._maze, lit) if pixel - 1 in lit else {}
+        if guess and max(guess) in self._chain and not self._guess_refused:
+            self._ask_line(pixel, guess)
+        else:
+            self._ask_square(pixel, lit)
+        return True
+
+    def _ask_line(self, pixel: int, guess: dict[int, int]) -> None:
+        squares = tuple(guess.values())
+        first, last = self._maze.label(squares[0]), self._maze.label(squares[-1])
+        self._harness.run_light(list(guess), self._to_come())
+        text = f"Does the white light run over each square from {first} to {last}? (Enter or n)"
+        answer = self._ask(Question("follow", text, squares))
+        if answer == YES:
+            self._learn(Step(pixels={n: guess.get(n) for n in range(pixel, max(guess) + 1)}))
+        elif answer == NO:
+            self._guess_refused = True
+        else:
+            self._refuse(answer, "Press Enter for yes, or type n for no.")
+
+    def _ask_square(self, pixel: int, lit: dict[int, int]) -> None:
+        self._harness.light(self._to_come() | {pixel: WHITE})
+        left = len(self._maze.squares) - len(lit)
+        answer = self._ask(Question("find", f"Pixel {pixel}: which is white? ({left} to go)"))
+        square = self._square_of(answer)
+        if answer == NO:
+            self._learn(Step(pixels={pixel: None}))
+        elif answer == _END:
+            self._learn(Step(pixels=dict.fromkeys(range(pixel, self._chain.stop))))
+        elif square is None:
+            self._refuse(answer, f"That names no square. Type its x,y, or n, or {_END}.")
+        elif square in lit.values():
+            name = self._maze.label(square)
+            self._refuse(answer, f"{name} has a pixel already. Type n for a second one, or u.")
+        else:
+            self._harness.say(f"  {self._maze.label(square)}")
+            self._learn(Step(pixels={pixel: square}))
+
+    def _finished(self) -> bool:
+        """The last answer can be undone too."""
+        self._harness.write("DONE")
+        self._harness.light({})
+        answer = self._ask(Question("agree", "That is all. Enter saves the map, and u goes back."))
+        if answer != YES:
+            self._refuse(answer, "Nothing is saved yet.")
+        return answer == YES
+
+    def _ask(self, question: Question) -> Answer | None:
+        self._harness.ask(question)
+        return self._harness.answer()
+
+    def _learn(self, step: Step) -> None:
+        self._guess_refused = False
+        self._progress.add(step)
+        self._harness.sound("pellet")
+
+    def _refuse(self, answer: Answer | None, advice: str) -> None:
+        """For an answer that does not fit the question. Undo fits any."""
+        if answer == UNDO and self._progress.steps:
+            self._guess_refused = False
+            self._progress.go_back()
+            self._harness.sound("undo")
+            self._harness.say(f"Undone.{self._lifting()}")
+        else:
+            self._harness.sound("refuse")
+            self._harness.say("There is nothing to undo." if answer == UNDO else advice)
+
+    def _lifting(self) -> str:
+        latching = self._harness.settings.board.sensors == "latching"
+        return " Pull the handles by hand to lift the pellets." if latching else ""
+
+    def _lit(self) -> dict[int, int]:
+        return {pixel: at for pixel, at in self._progress.pixels.items() if at is not None}
+
+    def _to_come(self) -> dict[int, Colour]:
+        return dict.fromkeys(self._chain[len(self._progress.pixels) :], _STILL_TO_COME)
+
+    def _square_of(self, answer: Answer | None) -> int | None:
+        if isinstance(answer, Pressed):
+            sensors = self._progress.sensors.items()
+            return next((square for square, own in sensors if own == answer.channel), None)
+        return square_names(self._maze).get(answer) if isinstance(answer, str) else None

@@ -1,0 +1,138 @@
+"""Bunny Bunny Moose Moose: the rules, the poem, the figures, the path and the deck."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from engine.moose.cards import PILES, Card
+from engine.moose.game import COLOURS, FIRST_CARD, LAST_CARD, START_CARD
+from engine.moose.poses import ANIMALS
+from pi_controller.games.box.art.moose import card_svg, figure_svg, pose_svg
+from pi_controller.tools.pdf.document import INK, Box, square_around
+from pi_controller.tools.printouts import shapes
+from pi_controller.tools.printouts.printout import CUT, GREY, MIST, NAVY, Printout
+
+CARD = (60, 84)
+
+_Draw = Callable[[Box], None]
+
+_MARGIN = 10
+_FIGURE = 22
+_POSES = {
+    "bunny": ("straight", "floppy", "top", "side"),
+    "moose": ("wide", "compact", "up", "down"),
+}
+
+
+def print_moose(pdf: Printout, deck: Sequence[Card], backs: bool) -> None:
+    """With `backs`, every second page is the back of the one before."""
+    for page in (_rules, _poem_and_figures):
+        page(pdf)
+        if backs:
+            pdf.blank_page()
+    path = [partial(_path_card, pdf, number) for number in range(FIRST_CARD, LAST_CARD + 1)]
+    _cards(pdf, path, "print.path", backs)
+    faces = [partial(_card, pdf, str(card)) for card in deck]
+    _cards(pdf, faces, "print.deck", backs, partial(_card, pdf, "back"))
+
+
+def _rules(pdf: Printout) -> None:
+    room = pdf.titled_page(pdf.say("deck.title"), pdf.say("print.moose_about"))
+    steps = [pdf.say(f"print.moose_{step}") for step in range(1, 8)]
+    y = pdf.numbered(room._replace(height=room.height - 112), steps, 13)
+    y = pdf.heading((room.x, y + 2), pdf.say("print.poses"), room.width)
+    y = pdf.paragraph(room.below(y), pdf.say("deck.mirror"), 10, colour=GREY)
+    cells = iter(Box(room.x, y + 2, room.width, 92).grid(4, 2))
+    for animal, forms in _POSES.items():
+        for shape in forms[:2]:
+            for place in forms[2:]:
+                cell, hand = next(cells), f"{animal}.{shape}.{place}"
+                pdf.picture(cell._replace(height=35).inset(1), pose_svg(f"{hand} {hand}"))
+                for row, word in enumerate((shape, place)):
+                    at = cell.centre[0], cell.y + 37 + 4 * row
+                    pdf.text(at, pdf.say(f"deck.{word}"), 9, "centre", fit=cell.width - 2)
+
+
+def _poem_and_figures(pdf: Printout) -> None:
+    room = pdf.titled_page(pdf.say("print.poem"), pdf.say("print.poem_advice"))
+    lines = max(PILES.values())
+    table = room._replace(height=lines * 16)
+    for number, row in enumerate(table.grid(1, lines), 1):
+        y = row.centre[1]
+        if number % 2:
+            pdf.rectangle(row, MIST, radius=2)
+        pdf.text((row.x + 6, y), str(number), 11, "centre", bold=True, colour=GREY)
+        first, second = (pdf.say(f"poem.line{number}{half}") for half in "ab")
+        pdf.text((row.centre[0], y), first, 16, "right", fit=row.width / 2 - 14)
+        at = row.centre[0] + 5, y
+        pdf.text(at, second, 16, bold=True, colour=NAVY, fit=row.width / 2 - 8)
+    y = table.bottom + 10
+    pdf.line((room.x, y), (room.right, y), colour=CUT, dashed=True)
+    y = pdf.heading((room.x, y + 5), pdf.say("print.figures"), room.width)
+    columns = Box(room.x, y + 2, room.width, 2 * _FIGURE + 14).grid(len(COLOURS), 1)
+    for colour, column in zip(COLOURS, columns, strict=True):
+        x = column.centre[0]
+        for place, animal in enumerate(ANIMALS):
+            centre = x, column.y + (place + 0.5) * (_FIGURE + 4)
+            pdf.picture(square_around(centre, _FIGURE), figure_svg(colour, animal))
+        pdf.text((x, column.bottom - 2), pdf.say(f"name.{colour}"), 10, "centre")
+
+
+def _cards(
+    pdf: Printout, cards: Sequence[_Draw], key: str, two_sided: bool, back: _Draw | None = None
+) -> None:
+    done = 0
+    while done < len(cards):
+        page = pdf.blank_page()
+        slots = _slots(pdf, page)[: len(cards) - done]
+        for draw, slot in zip(cards[done:], slots, strict=False):
+            draw(slot)
+        caption = pdf.say(key, first=done + 1, last=done + len(slots), count=len(cards))
+        at = page.centre[0], _slots_area(page)[0].bottom + 7
+        pdf.text(at, f"{pdf.say('deck.title')} · {caption}", 8, "centre", colour=GREY)
+        done += len(slots)
+        if two_sided:
+            pdf.blank_page()
+        if two_sided and back:
+            for slot in slots:
+                # A sheet turns over on its long edge, which swaps its left and right.
+                back(slot._replace(x=page.width - slot.right))
+
+
+def _slots_area(page: Box) -> tuple[Box, int, int]:
+    room = page.inset(_MARGIN)
+    columns, rows = int(room.width // CARD[0]), int(room.height // CARD[1])
+    width, height = columns * CARD[0], rows * CARD[1]
+    return Box((page.width - width) / 2, (page.height - height) / 2, width, height), columns, rows
+
+
+def _slots(pdf: Printout, page: Box) -> list[Box]:
+    """The cards' places, with marks in the margin to cut between."""
+    area, columns, rows = _slots_area(page)
+    for x in (area.x + column * CARD[0] for column in range(columns + 1)):
+        for y in (area.y - 4, area.bottom + 1):
+            pdf.line((x, y), (x, y + 3), weight=0.15)
+    for y in (area.y + row * CARD[1] for row in range(rows + 1)):
+        for x in (area.x - 4, area.right + 1):
+            pdf.line((x, y), (x + 3, y), weight=0.15)
+    return area.grid(columns, rows)
+
+
+def _card(pdf: Printout, notation: str, slot: Box) -> None:
+    # The white border hides a cut, or a back, that is a millimetre out.
+    pdf.picture(slot.inset(1.5), card_svg(notation))
+
+
+def _path_card(pdf: Printout, number: int, slot: Box) -> None:
+    card = slot.inset(2)
+    x, y = card.centre
+    pdf.rectangle(card, "#d9f0cf", radius=4)
+    pdf.rectangle(Box(card.x, y - 13, card.width, 32), "#f6e6bd")
+    pdf.rectangle(card, line=INK, weight=1.1, radius=4)
+    pdf.text((x, card.y + 14), str(number), 44, "centre", bold=True, colour="#1f5c3a")
+    bush = square_around((card.x + 14 + 14 * (number % 3), card.bottom - 11), 24)
+    pdf.picture(bush, pose_svg("bush"))
+    if number == START_CARD:
+        pdf.text((x, y + 3), pdf.say("print.start"), 26, "centre", bold=True, fit=48)
+    else:
+        for step in (-14, 0, 14):
+            shapes.arrow(pdf, (x + step - 1, y + 3), 9, 90, "#d9bd78")

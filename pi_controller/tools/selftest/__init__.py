@@ -1,0 +1,52 @@
+"""Walks a builder through each fitted part."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pi_controller.settings import Settings
+from pi_controller.tools.harness.findings import Finding, driver_failure, passed
+from pi_controller.tools.harness.harness import Harness
+from pi_controller.tools.selftest.console import check_buttons, check_display, check_piezo
+from pi_controller.tools.selftest.pixels import check_pixels
+from pi_controller.tools.selftest.sensors import check_sensors
+from pi_controller.tools.selftest.solenoid import check_solenoid
+
+_DARK_BETWEEN_S = 0.5
+
+
+class _Test(NamedTuple):
+    fitted: Callable[[Settings], bool]
+    driver: str
+    faults: Callable[[Harness], Iterator[Finding]]
+
+
+_TESTS = {
+    "pixels": _Test(lambda s: s.lights.fitted, "pixels", check_pixels),
+    "sensors": _Test(lambda s: s.has_sensors, "sensors", check_sensors),
+    "buttons": _Test(lambda s: s.console.fitted, "buttons", check_buttons),
+    "display": _Test(lambda s: s.console.fitted and s.console.display, "display", check_display),
+    "piezo": _Test(lambda s: s.console.fitted and s.console.piezo, "piezo", check_piezo),
+    "solenoid": _Test(lambda s: s.has_coil, "sensors", check_solenoid),
+}
+PARTS = tuple(_TESTS)
+
+
+def fitted_parts(settings: Settings) -> list[str]:
+    return [part for part, test in _TESTS.items() if test.fitted(settings)]
+
+
+def check_part(harness: Harness, part: str) -> Iterator[Finding]:
+    """Each fault as it is found, or else one pass."""
+    test, sound = _TESTS[part], True
+    harness.say(f"\n== {part} ==")
+    if not driver_failure(harness, test.driver):
+        for finding in test.faults(harness):
+            sound = False
+            yield finding
+    if failure := driver_failure(harness, test.driver):
+        yield failure
+    elif sound:
+        yield passed(part, "no fault found")
+    harness.light({})
+    harness.write("")
+    harness.clock.run_for(_DARK_BETWEEN_S)

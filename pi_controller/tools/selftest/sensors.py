@@ -1,0 +1,76 @@
+"""Each sensor goes down and comes up again, under its own light."""
+
+from collections.abc import Iterator
+
+from engine.whacky.maze import mask_of, squares_in
+from pi_controller.tools.harness.findings import Finding, chatter, failed, places
+from pi_controller.tools.harness.harness import Harness
+from pi_controller.tools.harness.questions import NO, Pressed, Question
+
+_WAITING = (255, 160, 0)
+_LETTING_GO_S = 0.5
+
+
+def check_sensors(harness: Harness) -> Iterator[Finding]:
+    channels, maze = harness.layout.channels, harness.maze
+    if unwired := maze.pellets & ~mask_of(channels):
+        where = " ".join(map(maze.label, squares_in(unwired)))
+        yield failed("sensors", f"the map has none for {where}", 'mend it, and run "whacky map"')
+    wired, down_before = mask_of(channels.values()), _left_down(harness)
+    pressed = _press_all(harness, wired & ~down_before & ~harness.chattering)
+    steady = ~mask_of(harness.chattered)
+    if dead := wired & ~pressed & ~down_before & steady:
+        fix = "turn the magnet over, close its gap, and check the sensor's three wires"
+        yield failed("sensors", f"no signal from {places(harness, dead)}", fix)
+    if strays := pressed & ~wired & steady:
+        yield failed("sensors", f"no square has {places(harness, strays)}", 'run "whacky map"')
+    text = "Did each light go out at the pellet that you pressed? (Enter or n)"
+    if pressed and harness.hardware.pixels and not harness.confirms(Question("matched", text)):
+        yield failed("sensors", "they answer for the wrong squares", 'run "whacky map"')
+    down_after = _left_down(harness)
+    if stuck := down_before & (down_after | ~pressed):
+        fix = "move other magnets away, and check its pull-up; if all are, change board.active"
+        yield failed("sensors", f"always down at {places(harness, stuck)}", fix)
+    if jammed := down_after & ~down_before:
+        fix = "free the pellet; if it is up, a magnet nearby is holding its sensor"
+        yield failed("sensors", f"stays down at {places(harness, jammed)}", fix)
+    yield from chatter(harness)
+
+
+def _squares(harness: Harness, channels: int) -> tuple[int, ...]:
+    return tuple(sorted(at for at, own in harness.layout.channels.items() if channels >> own & 1))
+
+
+def _left_down(harness: Harness) -> int:
+    """Has every pellet lifted, and gives the channels that stay down."""
+    if not harness.wait_for(lambda: not harness.pellets_down, _LETTING_GO_S):
+        latching = harness.settings.board.sensors == "latching"
+        deed = "Pull the handles by hand" if latching else "Take every magnet off the board"
+        text = f"{deed}. If this line stays, type n."
+        harness.forget_presses()
+        harness.ask(Question("lift", text, _squares(harness, harness.pellets_down)))
+        while harness.answer(until=lambda: not harness.pellets_down) not in (None, NO):
+            pass
+    return harness.pellets_down
+
+
+def _press_all(harness: Harness, wanted: int) -> int:
+    """Gives every channel that went down."""
+    pixels, pressed = harness.layout.pixels, 0
+    text = "Press every pellet, in any order. If some give no answer, type n after the rest."
+    harness.forget_presses()
+    harness.ask(Question("press", text, _squares(harness, wanted), NO))
+    while left := _squares(harness, wanted & ~pressed):
+        harness.light({pixels[square]: _WAITING for square in left if square in pixels})
+        harness.write(str(len(left)))
+        answer = harness.answer()
+        if answer == NO:
+            break
+        if isinstance(answer, Pressed):
+            pressed |= 1 << answer.channel
+            harness.sound("pellet")
+            harness.say(f"  {harness.place_of(answer.channel)}")
+        else:
+            harness.ask(Question("press", text, left, NO))
+    harness.light({})
+    return pressed

@@ -1,0 +1,113 @@
+"""One reset, exactly as a game would do it, once the builder has said so."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from hal import ports
+from pi_controller.board.reset import Reset, Verdict
+from pi_controller.output.presenter import Presenter
+from pi_controller.tools.harness.findings import Finding, failed, places, warning
+from pi_controller.tools.harness.harness import Harness
+from pi_controller.tools.harness.questions import Pressed, Question
+from pi_controller.view import Show, View, hint
+
+_GO_AHEAD = "fire"
+
+
+def check_solenoid(harness: Harness) -> Iterator[Finding]:
+    if not (_loaded(harness) and _allowed(harness)):
+        yield warning("solenoid", "not tested", f'run "whacky selftest solenoid", type {_GO_AHEAD}')
+        return
+    verdict = _Firing(harness).run()
+    if verdict == "dead coil":
+        fix = "check the coil's supply, fuse, cut-off and driver; then raise coil.pulse_ms"
+        yield failed("solenoid", "no pellet rose in three tries", fix)
+    elif verdict == "stuck":
+        fix = "free them; if the pull is too weak, raise coil.pulse_ms or shorten the linkage"
+        yield failed("solenoid", f"still down: {places(harness, harness.pellets_down)}", fix)
+    elif verdict == "hands":
+        fix = 'keep clear of the board; if you did, run "whacky selftest sensors"'
+        yield failed("solenoid", "the pellets kept moving, so it was held back", fix)
+    elif verdict == "cut off":
+        yield failed("solenoid", "the Pico or the Pi stalled", "check the USB lead and the ground")
+    elif verdict is None:
+        yield warning("solenoid", "the test was called off", 'run "whacky selftest solenoid"')
+
+
+def _loaded(harness: Harness) -> bool:
+    """Only a pellet that rises can show that the coil has pulled."""
+    text = "Press three or more pellets (all, to try its strength), then Enter. n skips this."
+    if not harness.confirms(Question("press", text, tuple(sorted(harness.layout.channels)))):
+        return False
+    if not harness.pellets_down:
+        harness.say("No pellet is down, so there is nothing to lift.")
+    return harness.pellets_down > 0
+
+
+def _allowed(harness: Harness) -> bool:
+    text = (
+        "The handles will move, up to three times, and can pinch. Keep all hands clear.\n"
+        f"Type {_GO_AHEAD} to go ahead. Anything else skips this."
+    )
+    return harness.word(Question("agree", text, expected=_GO_AHEAD)) == _GO_AHEAD
+
+
+class _Firing:
+    """Joins the game's `Reset` to the harness."""
+
+    def __init__(self, harness: Harness) -> None:
+        assert harness.hardware.board
+        self._harness, self._board = harness, harness.hardware.board
+        self._presenter = Presenter(harness.layout, harness.hardware, harness.settings.lights.fps)
+        self._presenter.set_levels(harness.settings.lights.brightness, harness.volume)
+        self._began, self._down, self._pulses = harness.clock.now(), harness.down, 0
+        self._said_hands_off = False
+        self._reset = Reset(self._began, self._warn, self._pulse, self._board.request_snapshot)
+
+    def run(self) -> Verdict | None:
+        """None if it was called off: by a key or a button, or by lifting the pellets by hand."""
+        harness, reset = self._harness, self._reset
+        harness.forget_presses()
+        with closing(self._presenter), harness.watching(self._hear):
+            while not reset.verdict:
+                answer = harness.answer(self._is_due, buttons=True)
+                if answer is None and not reset.verdict:
+                    reset.tick(harness.clock.now(), harness.pellets_down)
+                elif answer is not None and not isinstance(answer, Pressed):
+                    return None
+        return None if reset.verdict == "lifted" and not self._pulses else reset.verdict
+
+    def _is_due(self) -> bool:
+        return bool(self._reset.verdict) or self._harness.clock.now() >= self._reset.deadline
+
+    def _warn(self) -> None:
+        now = self._harness.clock.now()
+        view = View(hint("hands_off"), "HAND OFF", show=Show("warning", 0.0))
+        self._presenter.sound("warning", now)
+        self._presenter.show(view, self._began, (), now)
+        # The warning begins again when the coil has yet to rest, which is no news.
+        if not self._said_hands_off:
+            self._said_hands_off = True
+            self._harness.say("Hands off! Any button or Enter calls it off.")
+
+    def _pulse(self) -> None:
+        self._board.request_pulse(self._harness.settings.coil.pulse_ms, self._harness.chattering)
+
+    def _hear(self, event: ports.Event) -> None:
+        harness, reset, now = self._harness, self._reset, self._harness.clock.now()
+        moved, self._down = (self._down ^ harness.down) & ~harness.chattering, harness.down
+        if moved:
+            self._said_hands_off = False
+            reset.disturbed(now)
+        match event:
+            case ports.Snapshot():
+                reset.looked(now, harness.pellets_down)
+            case ports.PulseDone():
+                self._pulses += 1
+                self._said_hands_off = False
+                harness.say(f"Pulse {self._pulses}: {harness.settings.coil.pulse_ms} ms.")
+                reset.pulsed(now)
+            case ports.PulseRefused():
+                reset.refused(event, now)
+            case ports.LinkDown():
+                reset.verdict = "cut off"

@@ -1,0 +1,214 @@
+import random
+
+import msgspec
+import pytest
+
+from engine.whacky.dice import Dice
+from engine.whacky.maze import load_maze, squares_in
+from pi_controller.games.api import Press, Push
+from pi_controller.games.whacky import table
+from pi_controller.settings import Settings
+from tests.pi_controller.playing import STARTER, THREE, hold_for, pellets, reach_the_monsters_turn
+
+
+def is_refused(sim, hint):
+    return (sim["sound"], sim["hint"]) == ("refuse", hint)
+
+
+def lose_a_life(sim):
+    sim.throw(1)
+    sim.tap("caught")
+
+
+def test_state_round_trips_through_json_at_every_step():
+    state, dice = table.begin(Settings(), load_maze("starter")), Dice(seed=1)
+    events = [Push("roll", 0), Press([19]), Push("caught", 0), Push("caught", 0), Push("undo", 0)]
+    for now, event in enumerate([*events, Push("undo", 0)]):
+        state, _ = table.handle(state, event, now, dice)
+        assert msgspec.json.decode(msgspec.json.encode(state), type=table.Table) == state
+    assert state.tray.undone
+
+
+def test_dice_tumble_for_half_a_second_and_then_stand(simulation):
+    simulation.hold("roll")
+    simulation.wait(0.49)
+    assert simulation["display"] == "WIT"
+    simulation.wait(0.02)
+    number = simulation["dice.number"]
+    simulation.release("roll")
+    simulation.wait(30)
+    assert (simulation["display"], simulation["dice.number"]) == (str(number), number)
+
+
+def test_roll_is_refused_for_a_second_after_the_dice_stop(simulation):
+    simulation.throw(7)
+    simulation.wait(0.8)
+    simulation.tap("roll")
+    assert is_refused(simulation, "roll_too_soon")
+    assert (simulation["dice.number"], simulation["display"]) == (7, "7")
+    simulation.wait(0.06)
+    simulation.tap("roll")
+    assert simulation["game.turn"] == "monsters"
+
+
+def test_roll_is_refused_for_half_a_second_after_a_press(simulation):
+    simulation.press("9,15")
+    simulation.wait(0.3)
+    simulation.tap("roll")
+    assert simulation["game.rolls_left"] == 2
+    simulation.tap("roll")
+    assert simulation["game.rolls_left"] == 1
+
+
+def test_lamps_say_who_throws_next(simulation):
+    assert (simulation["lamp.yellow"], simulation["lamp.red"]) == ("on", "off")
+    reach_the_monsters_turn(simulation)
+    simulation.press("9,15")
+    simulation.wait(5)
+    assert (simulation["lamp.yellow"], simulation["lamp.red"]) == ("off", "on")
+
+
+def test_second_catch_before_a_throw_is_refused(simulation):
+    lose_a_life(simulation)
+    simulation.tap("caught")
+    assert is_refused(simulation, "caught_already")
+    assert simulation["game.lives"] == 2
+
+
+def test_holding_caught_after_a_catch_traps_wit_and_undo_frees_him(simulation):
+    lose_a_life(simulation)
+    hold_for(simulation, "caught", 2.1)
+    assert (simulation["game.winner"], simulation["game.lives"]) == ("monsters", 2)
+    simulation.tap("undo")
+    assert (simulation["game.winner"], simulation["game.lives"]) == (None, 2)
+
+
+def test_leaning_on_caught_costs_one_life_only(simulation):
+    simulation.throw(1)
+    hold_for(simulation, "caught", 30)
+    assert (simulation["game.winner"], simulation["game.lives"]) == (None, 2)
+
+
+def test_countdown_cut_by_the_power_traps_nobody(simulation):
+    lose_a_life(simulation)
+    simulation.hold("caught")
+    simulation.wait(1)
+    simulation.powercut()
+    simulation.wait(5)
+    assert (simulation["game.winner"], simulation["hint"]) == (None, "back_to_start")
+
+
+def test_caught_soon_after_a_yellow_pellet_is_a_suicide_on_it(simulation):
+    simulation.throw(1)
+    simulation.press("1,1")
+    simulation.tap("caught")
+    assert (simulation["game.lives"], simulation["game.power_rolls"]) == (2, 0)
+    simulation.tap("undo")
+    assert (simulation["game.lives"], simulation["game.power_rolls"]) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "between", [lambda s: s.wait(3), lambda s: s.press("1,2"), lambda s: s.press("19,1")]
+)
+def test_caught_later_than_that_is_refused(simulation, between):
+    simulation.throw(1)
+    simulation.press("1,1")
+    between(simulation)
+    simulation.tap("caught")
+    assert is_refused(simulation, "wit_is_powered")
+
+
+@pytest.mark.parametrize(("lost", "winner"), [(0, "wit"), (1, "wit"), (2, "monsters")])
+def test_suicide_on_the_last_pellet_wins_only_with_a_life_left(simulate, lost, winner):
+    sim = simulate(STARTER)
+    sim.press(*pellets(sim, but=["1,1"]))
+    for _ in range(4):
+        sim.throw(1)
+    for _ in range(lost):
+        lose_a_life(sim)
+    sim.throw(1)
+    sim.press("1,1")
+    assert sim["game.winner"] == "wit"
+    sim.tap("caught")
+    assert (sim["game.winner"], sim["game.lives"]) == (winner, 2 - lost)
+
+
+def test_undone_throws_come_up_the_same_again(simulation):
+    simulation.throw(5)
+    simulation.throw(9)
+    simulation.throw(2, "pink")
+    simulation.tap("undo", "undo", "undo", "undo")
+    assert is_refused(simulation, "nothing_to_undo")
+    for piece, colour, number in [("wit", "yellow", 5), ("wit", "yellow", 9), ("red", "pink", 2)]:
+        simulation.throw(1, piece)
+        assert (simulation["dice.colour"], simulation["dice.number"]) == (colour, number)
+
+
+def test_slips_of_an_undone_throw_become_wits_presses(simulation):
+    reach_the_monsters_turn(simulation)
+    simulation.throw(3, "blue")
+    simulation.press("1,1")
+    simulation.tap("undo")
+    assert (simulation["game.saved_powers"], simulation["game.power_rolls"]) == (0, 3)
+    assert simulation["light.1,1"] == "off"
+
+
+def test_pellets_pressed_after_a_wrong_last_catch_count_once_it_is_undone(simulation):
+    for _ in range(3):
+        lose_a_life(simulation)
+    simulation.press(*THREE)
+    assert (simulation["game.winner"], simulation["game.pellets_left"]) == ("monsters", 201)
+    simulation.tap("undo")
+    assert (simulation["game.winner"], simulation["game.pellets_left"]) == (None, 198)
+
+
+def test_no_pellet_is_credited_across_two_moves_or_in_a_slip(simulation):
+    simulation.throw(1)
+    simulation.press("1,17")
+    simulation.throw(1)
+    simulation.press("3,17")
+    for _ in range(3):
+        simulation.throw(1)
+    simulation.throw(1, "red")
+    simulation.press("9,15", "8,14")
+    assert (simulation["light.2,17"], simulation["light.8,15"]) == ("on", "on")
+
+
+def test_joystick_credits_nothing_while_many_pellets_are_left(simulation):
+    hold_for(simulation, "down", 3)
+    assert simulation["game.pellets_left"] == 201
+
+
+def test_joystick_credits_the_pellet_nearest_the_last_press(simulate):
+    sim = simulate(STARTER)
+    sim.press(*pellets(sim, but=["1,1", "11,7"]))
+    hold_for(sim, "down", 2.1)
+    assert (sim["light.1,1"], sim["light.11,7"]) == ("on", "off")
+
+
+def test_no_show_darkens_an_uneaten_pellet_or_lights_an_eaten_one(simulate):
+    sim = simulate(STARTER | {"lights.brightness": 1})
+    sim.throw(3)
+    sim.press("5,1", "6,1")
+    seen = set()
+    sim.machine.observer = lambda: seen.add(
+        tuple(at for at in pellets(sim) if sim[f"light.{at}"] == "off")
+    )
+    sim.tap("caught", "left", "undo")
+    sim.wait(3)
+    assert seen == {("5,1", "6,1")}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_presses_in_one_batch_count_as_they_do_one_by_one(seed):
+    maze, dice, chance = load_maze("starter"), Dice(seed=seed), random.Random(seed)
+    batched = single = table.begin(Settings(), maze)
+    for now in range(0, 200, 5):
+        thrown = table.handle(single, Push("roll", now), now, Dice(seed=now))[0]
+        batched = table.handle(batched, Push("roll", now), now, Dice(seed=now))[0]
+        squares, single = chance.choices(list(squares_in(maze.pellets)), k=9), thrown
+        batched, _ = table.handle(batched, Press(squares), now, dice)
+        for square in squares:
+            single, _ = table.handle(single, Press([square]), now, dice)
+        assert table.report(batched) == table.report(single)
+        assert batched.tally.uneaten == single.tally.uneaten
