@@ -83,10 +83,16 @@ class ButtonsHeld(NamedTuple):
     buttons: frozenset[str]
 
 
-class PartStatus(NamedTuple):
-    """A part failed with `problem` and is being retried, or works again (`problem` is None)."""
+PartName = Literal["buttons", "pixels", "display", "piezo", "supply", "cooling"]
 
-    part: Literal["buttons", "pixels", "display", "piezo"]
+
+class PartStatus(NamedTuple):
+    """A part failed with `problem` and is being retried, or works again (`problem` is None).
+
+    The supply and the cooling are the Pi's own: they fail with under-voltage and overheating.
+    """
+
+    part: PartName
     problem: str | None
 
 
@@ -151,6 +157,8 @@ class Hardware:
     pixels: Pixels | None = None
     display: Display | None = None
     piezo: Piezo | None = None
+    vitals: Part | None = None
+    """Watches the supply and the cooling."""
 
     def start(self, listener: Listener) -> None:
         for part in self._parts():
@@ -161,5 +169,5 @@ class Hardware:
             part.close()
 
     def _parts(self) -> list[Part]:
-        parts = (self.board, self.buttons, self.pixels, self.display, self.piezo)
+        parts = (self.board, self.buttons, self.pixels, self.display, self.piezo, self.vitals)
         return [part for part in parts if part is not None]

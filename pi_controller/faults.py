@@ -22,6 +22,8 @@ CODES = {
     "pixels": "E22",
     "display": "E23",
     "piezo": "E24",
+    "supply": "E25",
+    "cooling": "E26",
     "disk": "E30",
     "damaged": "E31",
     "newer": "E32",

@@ -1,12 +1,10 @@
 """Tells the listener when a part fails or recovers, and not at every retry."""
 
-from typing import Literal
-
-from hal.ports import Listener, PartStatus
+from hal.ports import Listener, PartName, PartStatus
 
 
 class Status:
-    def __init__(self, part: Literal["buttons", "pixels", "display", "piezo"]) -> None:
+    def __init__(self, part: PartName) -> None:
         self.listener: Listener | None = None
         self._last = PartStatus(part, None)
 

@@ -12,9 +12,11 @@ from hal.sim.contacts import Contacts, SensorsOnPins, SimulatedButtons
 from hal.sim.outputs import Shown, SimulatedDisplay, SimulatedPiezo, SimulatedPixels
 from hal.sim.pellets import Coil, Faults, LetGo, Pellets
 from hal.sim.pico import Pico, UsbBoard, scan_of
+from hal.sim.vitals import SimulatedVitals
 
 CHANNEL_FAULTS = ("dead", "stuck", "chatter", "jam")
-FAULTS = (*CHANNEL_FAULTS, "button", "coil", "unplug", "freeze", "display", "noise", "chain")
+_WHOLE_FAULTS = ("coil", "unplug", "freeze", "display", "noise", "chain", "supply", "cooling")
+FAULTS = (*CHANNEL_FAULTS, "button", *_WHOLE_FAULTS)
 
 _BUTTON_BOUNCE = 0.004
 _PULL_BY_HAND = 0.15
@@ -66,6 +68,7 @@ class Machine:
         self._computer = Computer(clock)
         self._usb: UsbBoard | None = None
         self._display: SimulatedDisplay | None = None
+        self._vitals = SimulatedVitals(self._computer, self._faults)
         self.coil = Coil(clock, self._pull_by_coil, self._changed)
 
     @property
@@ -116,6 +119,7 @@ class Machine:
         computer = self._computer = Computer(self.clock)
         parts, shown = self.parts, self._shown
         self._display = SimulatedDisplay(computer, shown, self._faults) if parts.display else None
+        self._vitals = SimulatedVitals(computer, self._faults)
         return Hardware(
             computer,
             board=self._board() if parts.channels else None,
@@ -123,6 +127,7 @@ class Machine:
             pixels=SimulatedPixels(computer, shown, parts.max_milliamps) if parts.pixels else None,
             display=self._display,
             piezo=SimulatedPiezo(computer, shown) if parts.piezo else None,
+            vitals=self._vitals,
         )
 
     def cut_power(self) -> None:
@@ -193,6 +198,8 @@ class Machine:
             case "display", _, _ if self._display:
                 self._shown.text = ""
                 self._display.check_soon()
+            case "supply" | "cooling", _, _:
+                self._vitals.check()
 
     def _board(self) -> Board:
         parts, sensors = self.parts, self._pellets.sensors

@@ -14,6 +14,7 @@ from hal.pi.piezo import PwmPiezo
 from hal.pi.pixels import NeoPixels
 from hal.pi.serial_board import SerialBoard
 from hal.pi.switches import Buttons, PinBoard
+from hal.pi.vitals import Vitals
 from hal.ports import BUTTONS, Board, Hardware
 from pi_controller.board.layout import Layout
 from pi_controller.runtime import service
@@ -57,7 +58,8 @@ def open_hardware(settings: Settings, layout: Layout, loop: Loop, seed: int = 0)
             display = SegmentDisplay(loop, console.display_address, MockBus if mock else header_bus)
         if console.piezo:
             piezo = PwmPiezo(loop, gpio, pins.piezo)
-    return Hardware(loop, _board(settings, layout, loop, gpio), buttons, pixels, display, piezo)
+    board, vitals = _board(settings, layout, loop, gpio), None if mock else Vitals(loop)
+    return Hardware(loop, board, buttons, pixels, display, piezo, vitals)
 
 
 def _board(settings: Settings, layout: Layout, loop: Loop, gpio: Gpio) -> Board | None:

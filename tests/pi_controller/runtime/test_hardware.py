@@ -2,6 +2,7 @@ import pytest
 
 from hal.pi.serial_board import SerialBoard
 from hal.pi.switches import PinBoard
+from hal.pi.vitals import Vitals
 from hal.sim import VirtualClock
 from pi_controller.board.layout import load_layout
 from pi_controller.cli import main
@@ -51,6 +52,12 @@ def test_sensors_with_pins_of_their_own_need_no_pico():
     assert isinstance(opened({}).board, SerialBoard)
     on_pins = {"board.maze": "first-evening", "board.pins": list(range(14, 22))}
     assert isinstance(opened(on_pins).board, PinBoard)
+
+
+def test_a_real_pi_has_its_supply_and_cooling_watched(monkeypatch):
+    monkeypatch.setattr(hardware, "pi_model", lambda: "Raspberry Pi 4 Model B")
+    assert isinstance(opened({"system.hardware": "pi"}).vitals, Vitals)
+    assert opened({}).vitals is None
 
 
 def test_a_computer_that_is_no_pi_is_pointed_to_the_simulator(monkeypatch, capsys, tmp_path):
