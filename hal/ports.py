@@ -83,7 +83,7 @@ class ButtonsHeld(NamedTuple):
     buttons: frozenset[str]
 
 
-PartName = Literal["buttons", "pixels", "display", "piezo", "supply", "cooling"]
+PartName = Literal["buttons", "sensors", "pixels", "display", "piezo", "supply", "cooling"]
 
 
 class PartStatus(NamedTuple):

@@ -17,6 +17,7 @@ CODES = {
     "chatter": "E11",
     "dead": "E12",
     "masked": "E13",
+    "sensors": "E14",
     "button": "E20",
     "buttons": "E21",
     "pixels": "E22",

@@ -1,10 +1,12 @@
 """Switches that bounce, and the drivers that read them on the Pi's own pins."""
 
+import itertools
+import math
 import random
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from hal.debounce import Debouncer
+from hal.debounce import Debouncer, StampOrder
 from hal.ports import (
     BUTTONS,
     ButtonEdge,
@@ -19,6 +21,10 @@ from hal.ports import (
 )
 from hal.sim.computer import Computer, Driver
 
+_SPIKE = 0.001
+# Longer than a bounce and the debouncer's wait together.
+_QUICKEST_TAP = 0.01
+
 
 class Contacts:
     """A row of switches. Bit n of `closed` is switch n, and `on_change` hears every bounce."""
@@ -26,20 +32,37 @@ class Contacts:
     def __init__(self, clock: Clock, chance: random.Random, bounce: float) -> None:
         self.closed = 0
         self.on_change: Callable[[int, bool], None] = lambda _switch, _closed: None
+        self.quickest_tap = 0.0
+        """How long a switch stays when it is moved and moved back with no time between."""
+        self.turns: dict[int, int] = {}
+        """The order in which the switches last moved, which their stamps may not tell."""
+        self._turn = itertools.count()
         self._clock = clock
         self._chance = chance
         self._bounce = bounce
         self._resting = 0
         self._bounces: dict[int, list[Timer]] = {}
+        self._moved_at: dict[int, float] = {}
+        self._returns: dict[int, Timer] = {}
 
     def move(self, switch: int, closed: bool) -> None:
-        """The first contact is at once. Up to two bounces follow."""
+        """The first contact is at once. Up to two bounces follow, except at the end of a spike."""
+        if waiting := self._returns.pop(switch, None):
+            waiting.cancel()
         if self._resting >> switch & 1 == closed:
             return
+        now = self._clock.now()
+        stayed = now - self._moved_at.get(switch, -math.inf)
+        if self.quickest_tap and not stayed:
+            back = partial(self.move, switch, closed)
+            self._returns[switch] = self._clock.call_at(now + self.quickest_tap, back)
+            return
+        self._moved_at[switch] = now
+        self.turns[switch] = next(self._turn)
         self._resting ^= 1 << switch
         for timer in self._bounces.get(switch, ()):
             timer.cancel()
-        now, flips = self._clock.now(), 2 * self._chance.randrange(3)
+        flips = 2 * self._chance.randrange(3) * (stayed >= _SPIKE)
         # Evenly spread, since a real clock need not keep the order of timers that nearly tie.
         gap = self._chance.uniform(0.2, 1) * self._bounce / max(flips, 1)
         self._bounces[switch] = [
@@ -62,6 +85,8 @@ class _Pins(Driver):
         self._contacts = contacts
         self._names = tuple(names)
         self._debouncers: list[Debouncer] = []
+        self._order = StampOrder()
+        self._holding: Timer | None = None
 
     def start(self, listener: Listener) -> None:
         super().start(listener)
@@ -70,15 +95,27 @@ class _Pins(Driver):
             for pin, name in enumerate(self._names)
         ]
         self._contacts.on_change = self._change
+        self._contacts.quickest_tap = _QUICKEST_TAP
 
     def _report(self, edges: list[ButtonEdge]) -> None:
         self._tell(edges)
 
     def _change(self, pin: int, closed: bool) -> None:
         debouncer = self._debouncers[pin]
-        self._report(debouncer.change(closed, self._computer.now()))
+        self._pass_on(debouncer.change(closed, self._computer.now()))
         if (deadline := debouncer.deadline) is not None:
-            self._computer.call_at(deadline, lambda: self._report(debouncer.settle(deadline)))
+            self._computer.call_at(deadline, lambda: self._pass_on(debouncer.settle(deadline)))
+
+    def _pass_on(self, edges: list[ButtonEdge]) -> None:
+        edges = self._order.pass_on(edges, self._debouncers, self._computer.now())
+        turns = self._contacts.turns
+        self._report(
+            sorted(edges, key=lambda edge: (edge.at, turns[self._names.index(edge.button)]))
+        )
+        if self._holding:
+            self._holding.cancel()
+        if (deadline := self._order.deadline) is not None:
+            self._holding = self._computer.call_at(deadline, lambda: self._pass_on([]))
 
 
 class SimulatedButtons(_Pins):

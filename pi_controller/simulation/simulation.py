@@ -30,6 +30,7 @@ SENSOR_FAULTS = ("dead", "stuck", "chatter", "jam")
 _HALF_A_TAP_S = 0.075
 _LONGEST_WAIT_S = 600.0
 _GLANCE_S = 0.01
+_BUTTON_COUNTS_S = 0.01
 _EDGES_ARRIVE_S = 0.03
 
 
@@ -60,7 +61,7 @@ class Simulation:
         self._devices = Devices(self.machine, self.layout)
         self._dice = dice_for(self.settings, seed)
         self._folder = tempfile.TemporaryDirectory(prefix="whacky-")
-        self._disk_fails = False
+        self._disk_fails, self._button_counts_at = False, 0.0
         self._boot()
 
     def __enter__(self) -> Self:
@@ -75,6 +76,10 @@ class Simulation:
 
     def __getitem__(self, key: str) -> Any:
         """One of a scenario's keys, such as `game.lives` or `light.8,15`."""
+        # A button takes a few milliseconds to count, so a look just after one waits for it.
+        if (early := self._button_counts_at - self.clock.now()) > 0:
+            self._button_counts_at = 0.0
+            self.wait(early)
         if key in self._devices.keys:
             return self._devices.read(key)
         if key in self._told():
@@ -115,11 +120,11 @@ class Simulation:
 
     def hold(self, button: str) -> None:
         self.machine.hold_button(button)
-        self.wait(0)
+        self._button_counts_at = self.clock.now() + _BUTTON_COUNTS_S
 
     def release(self, button: str) -> None:
         self.machine.release_button(button)
-        self.wait(0)
+        self._button_counts_at = self.clock.now() + _BUTTON_COUNTS_S
 
     def throw(self, number: int, piece: Piece = "wit") -> None:
         """Waits until Roll is accepted, taps it with loaded dice, and waits for them to stop."""

@@ -138,7 +138,7 @@ class PiBench(_Bench):
         self._chip.connected = connected
 
     def wait_for_the_piezo(self, piezo):
-        self.wait_for(lambda: piezo._device is not None)
+        self.wait_for(lambda: piezo._pin is not None)
 
     def close(self):
         super().close()

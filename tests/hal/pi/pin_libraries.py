@@ -5,11 +5,15 @@ Each has `drive(pin, level)`, `level(pin)`, and `waves`: each (hertz, duty in pe
 
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 from gpiozero import Device
 from gpiozero.pins.local import LocalPiFactory
 from gpiozero.pins.mock import MockPWMPin
+
+from hal.pi import gpio as gpio_module
+from hal.pi.header import HeaderChip
 
 _PI_4 = 0xC03114
 
@@ -18,7 +22,6 @@ class _Library:
     def __init__(self):
         self.waves = []
         self.wave = None
-        self.busy = set()
         self._levels = {}
 
     def level(self, pin):
@@ -64,7 +67,7 @@ class MockPins(_Library):
 
 
 class FakeRpi(_Library):
-    """fake-rpi, taught to keep state and fire edges as RPi.GPIO does."""
+    """fake-rpi, taught to keep state, and to refuse edges as RPi.GPIO does on Linux 6.6."""
 
     name = "rpigpio"
 
@@ -73,7 +76,7 @@ class FakeRpi(_Library):
         import fake_rpi
 
         fake_rpi.toggle_print(False)
-        self._callbacks = {}
+        self.has_registers = True
         self._directions = {}
         self._driven = set()
         self._gpio = gpio = type(fake_rpi.RPi.GPIO)()
@@ -81,30 +84,26 @@ class FakeRpi(_Library):
         gpio.output = self._set
         gpio.gpio_function = self._directions.__getitem__
         gpio.add_event_detect = self._detect
-        gpio.remove_event_detect = lambda pin: self._callbacks.pop(pin, None)
         gpio.PWM = self._pwm
         self._install(monkeypatch, "gpiozero.pins.rpigpio", RPi=SimpleNamespace(GPIO=gpio))
 
     def drive(self, pin, level):
         self._driven.add(pin)
         self._set(pin, level)
-        if pin in self._callbacks:
-            self._callbacks[pin](pin)
 
     def _set(self, pin, level):
         self._levels[pin] = level
         self._gpio.set_input(pin, int(level))
 
     def _setup(self, pin, direction, pull=None, initial=0):
+        if not self.has_registers:
+            raise RuntimeError("No access to /dev/mem.  Try running as root!")
         self._directions[pin] = direction
         if pin not in self._driven:
             self._set(pin, initial if direction == self._gpio.OUT else pull == self._gpio.PUD_UP)
 
     def _detect(self, pin, edge, callback, bouncetime):
-        if pin in self.busy:
-            raise RuntimeError("Failed to add edge detection")
-        assert (edge, bouncetime) == (self._gpio.BOTH, -666), "every edge, with no debounce"
-        self._callbacks[pin] = callback
+        raise RuntimeError("Failed to add edge detection")
 
     def _pwm(self, pin, hertz):
         now = {"hertz": hertz, "duty": 0}
@@ -134,17 +133,31 @@ class Lgpio(_Library):
     def __init__(self, monkeypatch):
         super().__init__()
         self.callbacks = {}
+        self.busy = set()
+        self.busy_for_edges = set()
+        self.header = HeaderChip(0, Path("/dev/gpiochip0"), "pinctrl-bcm2711")
+        self.hertz = 0
+        monkeypatch.setattr(gpio_module, "header_chip", lambda: self.header)
         self._modes = {}
         self._driven = set()
         self._install(monkeypatch, "gpiozero.pins.lgpio", lgpio=self)
 
     def drive(self, pin, level, at=None):
+        self.set_level(pin, level)
+        self.deliver(pin, level, at)
+
+    def set_level(self, pin, level):
         self._driven.add(pin)
         self._levels[pin] = level
+
+    def deliver(self, pin, level, at=None):
+        """What the library's thread does, some time after the level has changed."""
         if pin in self.callbacks:
             self.callbacks[pin](0, pin, level, round((at or time.monotonic()) * 1e9))
 
     def gpiochip_open(self, chip):
+        if chip != self.header.number:
+            raise self.error("can not open gpiochip")
         return 1
 
     def gpiochip_close(self, handle):
@@ -162,6 +175,8 @@ class Lgpio(_Library):
 
     def gpio_claim_alert(self, handle, pin, edges, flags):
         assert edges == self.BOTH_EDGES
+        if pin in self.busy_for_edges:
+            self.busy.add(pin)
         self.gpio_claim_input(handle, pin, flags)
 
     def gpio_claim_output(self, handle, pin):
@@ -184,5 +199,6 @@ class Lgpio(_Library):
         if hertz > self.max_hertz:
             raise self.error("bad PWM frequency")
         # A wave that is stopped leaves the pin where it was, which may be high.
-        self._levels[pin] = 1
+        self._levels[pin] = int(bool(duty) or not hertz)
+        self.hertz = hertz
         self._sound(hertz, duty)

@@ -256,3 +256,43 @@ def test_parts_that_are_not_fitted_have_no_port():
 def test_a_fault_that_cannot_be_is_refused(fault):
     with pytest.raises(ValueError, match=repr(fault[-1]) if fault[0] != "noise" else "takes no"):
         Running().fault(*fault)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_spikes_on_a_lead_are_no_press_no_release_and_lend_no_stamp(seed):
+    machine = Running(seed)
+
+    def spikes(there, back):
+        for _ in range(30):
+            there("roll")
+            machine.wait(0.00005)
+            back("roll")
+            machine.wait(0.005)
+
+    spikes(machine.hold_button, machine.release_button)
+    pressed_at = machine.clock.now()
+    machine.hold_button("roll")
+    machine.wait(0.01)
+    spikes(machine.release_button, machine.hold_button)
+    machine.wait(1)
+    assert machine.take(ButtonEdge) == [("roll", True, pressed_at)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_hold_and_a_release_with_no_time_between_are_a_tap(seed):
+    machine = Running(seed)
+    machine.hold_button("roll")
+    machine.release_button("roll")
+    machine.wait(0.02)
+    assert [edge.down for edge in machine.take(ButtonEdge)] == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("gap", [0, 0.0001])
+def test_presses_are_heard_in_their_order_however_each_bounces(seed, gap):
+    machine, order = Running(seed), ["green", "red", "roll", "blue"]
+    for button in order:
+        machine.hold_button(button)
+        machine.wait(gap)
+    machine.wait(0.008)
+    assert [edge.button for edge in machine.take(ButtonEdge)] == order

@@ -1,12 +1,14 @@
 """Six hands come down at once, on bouncing contacts, and the news arrives in any order."""
 
+import math
 from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import pytest
 from gpiozero import Device
 
-from hal.debounce import Debouncer
+from hal.debounce import STEADY, Debouncer
 from hal.pi.gpio import Gpio
 from hal.pi.switches import Buttons
 from hal.ports import PLAYER_BUTTONS, ButtonEdge
@@ -51,6 +53,18 @@ def race(random, at):
     return order[0], sorted(arrivals)
 
 
+def debounced(arrivals):
+    """Each clean edge with its time of arrival, which is when its level has been steady."""
+    edges = []
+    for button in PLAYER_BUTTONS:
+        debouncer, own = Debouncer(button), [each for each in arrivals if each[1].button == button]
+        for (now, raw), (later, _) in pairwise([*own, (math.inf, None)]):
+            edges += [(now, edge) for edge in debouncer.change(raw.down, raw.at)]
+            if later > now + STEADY:
+                edges += [(now + STEADY, edge) for edge in debouncer.settle(raw.at + STEADY)]
+    return sorted(edges)
+
+
 def judge(box, timed_edges):
     """Who the mode says was first, and whose press reached it first."""
     mode, state = box.mode, box.state
@@ -67,13 +81,7 @@ def test_ten_thousand_races_name_the_right_winner_and_favour_no_seat():
     for number in range(10_000):
         box = boxes[number % 2]
         first, arrivals = race(random, box.now + 0.2)
-        debouncers = {button: Debouncer(button) for button in PLAYER_BUTTONS}
-        edges = [
-            (now, edge)
-            for now, raw in arrivals
-            for edge in debouncers[raw.button].change(raw.down, raw.at)
-        ]
-        winner, heard_first = judge(box, edges)
+        winner, heard_first = judge(box, debounced(arrivals))
         assert winner == first, f"race {number}"
         wins[winner] += 1
         overtaken += heard_first != first
@@ -119,3 +127,20 @@ def test_races_through_the_gpiozero_driver_name_the_right_winner(mode, monkeypat
             loop.run_for(0.1)
     finally:
         buttons.close()
+
+
+def test_the_driver_hands_on_a_press_that_bounces_long_before_a_later_clean_one(monkeypatch):
+    monkeypatch.setattr(Device, "pin_factory", None)
+    loop, heard = Loop(), []
+    monkeypatch.setattr("gpiozero.pins.mock.monotonic", loop.now)
+    buttons = Buttons(loop, Gpio("mock"), {"red": 17, "blue": 22})
+    buttons.start(heard.extend)
+    while not heard:
+        loop.run_next()
+    red, blue = Device.pin_factory.pin(17), Device.pin_factory.pin(22)
+    for drive in [red.drive_low, blue.drive_low, *[red.drive_high, red.drive_low] * 5]:
+        loop.run_for(0.0015)
+        drive()
+    loop.run_for(0.01)
+    buttons.close()
+    assert [edge.button for edge in heard[1:]] == ["red", "blue"]
