@@ -104,7 +104,7 @@ def _console(settings: Settings) -> Iterator[Part]:
     for name in ("1 kΩ resistor", "10 kΩ resistor", "10 nF ceramic capacitor"):
         yield Part(players, name, "each player's input")
     if settings.console.display:
-        yield Part(1, "HT16K33 four-character 14-segment display, red", "the number")
+        yield Part(1, "Adafruit's quad 14-segment HT16K33 display, red", "the number")
     if settings.console.piezo:
         yield Part(1, "passive piezo sounder", "sound")
         yield Part(1, "330 Ω resistor", "the piezo")
