@@ -19,13 +19,16 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 # What whacky knows of the Pi comes from this checkout, since nothing is installed yet.
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
-from boot_settings import BOOT_LINES, BOOT_SETTINGS, pi_model, with_boot_lines
+from boot_settings import with_needs, without_needs
 from computer import Computer, InstallError
 
+from hal.pi.boot_config import CONFIG_FILE, needs
+from hal.pi.computer import pi_generation
 from hal.pi.devices import MEMORY, SPI, SPI_PIN, pixels_device
 
 HERE = Path(__file__).resolve().parent
@@ -48,10 +51,18 @@ COMPILER = ("python3-dev", "gcc", "libc6-dev")
 DEVICE_GROUPS = ("dialout", "gpio", "i2c", "spi")
 
 
+class Fitted(NamedTuple):
+    """What the settings ask of the Pi. The defaults are for a dry run, which cannot read them."""
+
+    pixels_pin: int | None = SPI_PIN
+    display: bool = True
+    rpi_gpio: bool = False
+
+
 def install(computer: Computer, chosen: Mapping[str, object], builder: str | None) -> None:
     """Builds the new version beside the running one, and switches only once it is whole."""
-    model = pi_model(computer)
-    files = _system_files(computer, model)
+    model = _pi_model(computer)
+    generation = pi_generation(model)
     if not model:
         # With the default, the service would refuse to start, and a second run keeps the settings.
         chosen = {**chosen, "system.hardware": "simulated"}
@@ -66,11 +77,14 @@ def install(computer: Computer, chosen: Mapping[str, object], builder: str | Non
     try:
         _build(computer, f"{HOME}/{new}", "[pi]" if model else "")
         settings = _settle_settings(computer, f"{HOME}/{new}/bin/whacky", chosen)
-        pixels = pixels_device(model, _pixels_pin(settings)) if model else None
-        if pixels is MEMORY:
-            # rpi_ws281x has no wheel for 64-bit Arm.
+        fitted = _fitted(settings) if settings else Fitted()
+        pixels = None if fitted.pixels_pin is None else pixels_device(generation, fitted.pixels_pin)
+        # These libraries have no wheels, so only a build that needs them gets them.
+        extras = ["ws281x"] * (pixels is MEMORY) + ["rpigpio"] * fitted.rpi_gpio
+        if model and extras:
             _install_packages(computer, *COMPILER)
-            _pip_install(computer, f"{HOME}/{new}", "[pi,ws281x]")
+            _pip_install(computer, f"{HOME}/{new}", f"[pi,{','.join(extras)}]")
+        files = _system_files(computer, model, fitted)
     except (InstallError, OSError, KeyboardInterrupt):
         computer.remove(f"{HOME}/{new}")
         raise
@@ -86,7 +100,7 @@ def install(computer: Computer, chosen: Mapping[str, object], builder: str | Non
         raise
     if old:
         computer.remove(f"{HOME}/{old}")
-        if pixels is SPI:
+        if model and pixels is SPI:
             _give_the_pin_back_to_spi(computer)
     if not computer.dry_run:
         print(_what_next(computer, model))
@@ -97,21 +111,33 @@ def uninstall(computer: Computer) -> None:
         computer.run("systemctl", "disable", *(["--now"] if computer.is_booted else []), "whacky")
     for name in (*COPIED, MODULES, COMMAND, HOME):
         computer.remove(name)
-    if (boot := computer.read(BOOT_SETTINGS)) is not None:
-        computer.write(BOOT_SETTINGS, with_boot_lines(boot, ()))
+    if (boot := computer.read(CONFIG_FILE)) is not None:
+        computer.write(CONFIG_FILE, without_needs(boot))
     if computer.is_booted:
         computer.run("systemctl", "daemon-reload")
     print(f"These are kept: {SETTINGS_FOLDER}, the games in {DATA}, and the user whacky.")
 
 
-def _system_files(computer: Computer, model: int | None) -> dict[str, str | None]:
+def _pi_model(computer: Computer) -> str | None:
+    """The model's name, or None on a computer that is no Pi. It refuses a Pi that will not do."""
+    model = (computer.read("/proc/device-tree/model") or "").rstrip("\0")
+    if not model.startswith("Raspberry Pi"):
+        return None
+    if not pi_generation(model):
+        raise InstallError(f"This is a {model}, and whacky needs a Pi 3, 4, 5 or Zero 2.")
+    if computer.read(CONFIG_FILE) is None:
+        raise InstallError(f"There is no {CONFIG_FILE}. Use Bookworm or Trixie.")
+    return model
+
+
+def _system_files(computer: Computer, model: str | None, fitted: Fitted) -> dict[str, str | None]:
     files: dict[str, str | None] = {
         name: (HERE / Path(name).name).read_text(encoding="utf-8") for name in COPIED
     }
     if model:
-        if (boot := computer.read(BOOT_SETTINGS)) is None:
-            raise InstallError(f"There is no {BOOT_SETTINGS}. Use Bookworm or Trixie.")
-        files[BOOT_SETTINGS] = with_boot_lines(boot, BOOT_LINES[model])
+        needed = list(needs(pi_generation(model), fitted.pixels_pin, fitted.display))
+        boot = computer.read(CONFIG_FILE) or ""
+        files[CONFIG_FILE] = with_needs(boot, computer.path(CONFIG_FILE), model, needed)
         files[MODULES] = "i2c-dev\n"
     return files
 
@@ -167,10 +193,16 @@ def _settle_settings(computer: Computer, whacky: str, chosen: Mapping[str, objec
     return computer.run(whacky, "config", "--config", SETTINGS, capture=True)
 
 
-def _pixels_pin(settings: str) -> int:
-    """A dry run has no settings to go by."""
-    found = re.search(r"(?ms)^\[pins\]$.*?^pixels = (\d+)", settings)
-    return int(found[1]) if found else SPI_PIN
+def _fitted(settings: str) -> Fitted:
+    import tomllib  # By now pip has refused a Python that is too old to have it.
+
+    values = tomllib.loads(settings)
+    pins, console = values["pins"], values["console"]
+    return Fitted(
+        pixels_pin=pins["pixels"] if values["lights"]["fitted"] else None,
+        display=console["fitted"] and console["display"],
+        rpi_gpio=pins["factory"] == "rpigpio",
+    )
 
 
 def _give_the_pin_back_to_spi(computer: Computer) -> None:
@@ -207,7 +239,7 @@ def _switch(computer: Computer, venv: str, files: Mapping[str, str | None]) -> N
         computer.run("systemctl", "restart", "whacky")
 
 
-def _what_next(computer: Computer, model: int | None) -> str:
+def _what_next(computer: Computer, model: str | None) -> str:
     pin = re.search(r'(?m)^pin = "(.+)"', computer.read(SETTINGS) or "")
     lines = [
         "\nwhacky is installed, and starts at every boot.",

@@ -21,6 +21,7 @@ def shipped(wheel):
         "pi_controller/web/static/sim.html",
         "pi_controller/words/zh-Hant.toml",
         "firmware/main.py",
+        "hal/pi/overlays.txt",
         *(f"{package}/py.typed" for package in PACKAGES),
     ],
 )

@@ -1,11 +1,14 @@
 """The installer's own logic and files, on a root in a folder. `make test-boot` runs it for real."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import install as installer
 import pytest
 
+from hal.pi.boot_config import CONFIG_FILE
 from hal.pi.serial_board import PICO_USB_ID
 from pi_controller.settings import Settings, format_settings, load_settings
 
@@ -22,7 +25,7 @@ class FakePi(installer.Computer):
         self.commands, self.fails = [], None
         self.path("/run/systemd/system").mkdir(parents=True)
         self.path("/boot/firmware").mkdir(parents=True)
-        self.path(installer.BOOT_SETTINGS).write_bytes(STOCK_BOOT)
+        self.path(CONFIG_FILE).write_bytes(STOCK_BOOT)
         self.write("/proc/device-tree/model", model and f"{model}\0")
 
     def succeeds(self, *command):
@@ -79,7 +82,7 @@ PI_4 = "dtparam=spi=on core_freq=500 core_freq_min=500"
 def test_each_model_gets_its_boot_settings_after_the_builders_own(tmp_path, model, lines):
     pi = FakePi(tmp_path, model)
     pi.install()
-    boot = pi.files()[installer.BOOT_SETTINGS]
+    boot = pi.files()[CONFIG_FILE]
     assert boot.startswith(STOCK_BOOT)
     added = [line for line in boot[len(STOCK_BOOT) :].decode().splitlines() if line[0] != "#"]
     assert added == ["[all]", "dtparam=i2c_arm=on", *lines.split()]
@@ -90,11 +93,21 @@ def test_a_card_moved_to_another_model_loses_the_old_models_lines(pi):
     pi.install()
     pi.write("/proc/device-tree/model", "Raspberry Pi 5 Model B Rev 1.0\0")
     pi.install()
-    assert re.findall("core_freq|spi=.*", pi.read(installer.BOOT_SETTINGS)) == ["spi=off"]
+    assert re.findall("core_freq|spi=.*", pi.read(CONFIG_FILE)) == ["spi=off"]
 
 
-def test_a_last_line_with_no_end_stays_a_line_of_its_own():
-    assert installer.with_boot_lines("a=1", ("b=2",)).startswith("a=1\n#")
+def test_the_boot_settings_follow_the_parts_that_are_fitted(pi):
+    pi.write(installer.SETTINGS, "pins.pixels = 18\nconsole.display = false\n")
+    pi.install()
+    lines = [line for line in pi.read(CONFIG_FILE).splitlines() if line[0] != "#"]
+    assert lines == ["dtparam=audio=off", "[cm4]", "otg_mode=1"]
+    installer.uninstall(pi)
+    assert pi.files()[CONFIG_FILE] == STOCK_BOOT
+
+
+def test_the_installer_needs_nothing_but_the_standard_library(tmp_path):
+    command = [sys.executable, "-B", "-S", "-E", FOLDER / "install.py", "--help"]
+    assert "--dry-run" in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 
 def test_a_pi_that_is_too_old_is_refused_before_anything_changes(tmp_path):
@@ -107,7 +120,7 @@ def test_a_pi_that_is_too_old_is_refused_before_anything_changes(tmp_path):
 def test_another_computer_gets_simulated_hardware_and_no_drivers_or_boot_settings(tmp_path):
     computer = FakePi(tmp_path, None)
     computer.install()
-    assert computer.files()[installer.BOOT_SETTINGS] == STOCK_BOOT
+    assert computer.files()[CONFIG_FILE] == STOCK_BOOT
     assert not any("[pi]" in command for command in computer.commands)
     assert computer.settings().system.hardware == "simulated"
 
@@ -161,6 +174,12 @@ def test_pixels_on_another_pin_get_their_library_before_the_switch(tmp_path, mod
     before_the_switch = "\n".join(pi.commands[: pi.commands.index("sync")])
     steps = r"install-recommends python3-dev gcc\n.*pip install .*\[pi,ws281x\]"
     assert bool(re.search(steps, before_the_switch)) == compiles
+
+
+def test_an_upgrade_keeps_rpi_gpio_if_the_settings_choose_it(pi):
+    pi.write(installer.SETTINGS, 'pins.factory = "rpigpio"\n')
+    pi.install()
+    assert f"/opt/whacky/a/bin/pip install --quiet {FOLDER.parent}[pi,rpigpio]" in pi.commands
 
 
 def test_an_upgrade_gives_spi_the_pin_that_the_old_version_let_go(pi):

@@ -1,116 +1,64 @@
-"""config.txt, read as the Pi's firmware reads it for this model."""
+"""The boot settings: config.txt, and the read-only root that cmdline.txt can ask for."""
 
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
+from hal.pi.boot_config import CONFIG_FILE, BootConfig, Need, needs
+from hal.pi.devices import MEMORY, SPI_PIN, pixels_device
+from hal.pi.overlays import taken_pins
 from pi_controller.settings import Settings
-from pi_controller.settings.schema import SPI_PIN
 from pi_controller.tools.doctor.computer import Computer
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
+from pi_controller.tools.wiring.pins import pi_pins
 
-_FILES = ("/boot/firmware/config.txt", "/boot/config.txt")
 _SUBJECT = "boot settings"
-_PWM_PINS, _PCM_PIN = (12, 13, 18, 19), 21
-_DEEPEST_INCLUDE = 4
-_ALIASES = {"dtparam=i2c": "dtparam=i2c_arm", "dtparam=i2c1": "dtparam=i2c_arm"}
-_ON = ("", "on", "true", "yes", "y", "1")
-_FILTERS = {
-    "pi0": "Zero",
-    "pi0w": "Zero",
-    "pi02": "Zero 2",
-    "pi3": "(Compute Module )?3",
-    "pi3+": "(Compute Module )?3 .*Plus",
-    "cm3": "Compute Module 3",
-    "cm3+": "Compute Module 3 Plus",
-    "pi4": "(Compute Module )?4",
-    "pi400": "400",
-    "cm4": "Compute Module 4",
-    "cm4s": "Compute Module 4S",
-    "pi5": "(Compute Module )?5",
-    "pi500": "500",
-    "cm5": "Compute Module 5",
+_ASKS_FOR_OVERLAY = {
+    "/boot/firmware/cmdline.txt": r"(^|\s)overlayroot=(?!disabled)\S",
+    "/etc/overlayroot.conf": r'(?m)^overlayroot="?(?!disabled)\w',
 }
 
 
 def check_boot(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    name = next((name for name in _FILES if computer.read(name) is not None), None)
-    if name is None:
-        yield failed(_SUBJECT, f"cannot read {_FILES[0]}", "use Raspberry Pi OS, Bookworm or later")
-        return
-    values = {"dtparam=spi": "off", "dtparam=audio": "off"} | _values(computer, computer.path(name))
-    wanted = list(_wanted(computer, settings))
-    for key, value, otherwise in wanted:
-        if values.get(key) != value:
-            fix = f'add the lines "[all]" and "{key}={value}" to the end of {name}, and reboot'
-            yield failed(_SUBJECT, f"without {key}={value}, {otherwise}", fix)
-    if all(values.get(key) == value for key, value, _ in wanted):
-        lines = ", ".join(f"{key}={value}" for key, value, _ in wanted)
-        yield passed(_SUBJECT, lines or "these parts need none")
-    pin = settings.pins.pixels
-    if settings.lights.fitted and computer.generation != 5 and pin != SPI_PIN:
-        use_spi = f"move the pixels' wire to GPIO{SPI_PIN}, and set pins.pixels = {SPI_PIN}"
-        if pin in (*_PWM_PINS, _PCM_PIN):
-            yield warning("pins.pixels", f"GPIO{pin} needs root, which the service is not", use_spi)
-        else:
-            yield failed("pins.pixels", f"before the Pi 5, GPIO{pin} cannot drive pixels", use_spi)
-
-
-def _wanted(computer: Computer, settings: Settings) -> Iterator[tuple[str, str, str]]:
-    """Each key, its value, and what happens without it."""
-    if settings.console.fitted and settings.console.display:
-        yield "dtparam=i2c_arm", "on", "the display has no bus"
     pin = settings.pins.pixels if settings.lights.fitted else None
-    white = "the pixels can lock to full white"
-    if computer.generation == 5:
-        if pin == SPI_PIN:
-            yield "dtparam=spi", "off", "SPI holds the pixels' pin"
-    elif pin == SPI_PIN:
-        yield "dtparam=spi", "on", "the pixels get no data"
-        yield "core_freq", "500" if computer.generation == 4 else "250", white
-        if computer.generation == 4:
-            yield "core_freq_min", "500", white
-    elif pin in _PWM_PINS:
-        yield "dtparam=audio", "off", "the sound output garbles the pixels"
+    display = settings.console.fitted and settings.console.display
+    names = (CONFIG_FILE, "/boot/config.txt")
+    if name := next((name for name in names if computer.read(name) is not None), None):
+        config = BootConfig(computer.path(name), computer.model)
+        needed = list(needs(computer.generation, pin, display))
+        unmet = [_unmet(config, need, name) for need in needed if not config.meets(need)]
+        yield from unmet or [passed(_SUBJECT, ", ".join(map(str, needed)) or "none are needed")]
+        for line, pins in taken_pins(config, needed):
+            if lost := [*filter(None, (our_pin(settings, each) for each in sorted(pins)))]:
+                fix = "take that line out and reboot, or choose other pins in the settings"
+                yield warning(_SUBJECT, f"{line} takes {', '.join(lost)}", fix)
+    else:
+        yield failed(_SUBJECT, f"cannot read {CONFIG_FILE}", "use Bookworm or Trixie")
+    if pin is not None:
+        use_spi = f"move the pixels' wire to GPIO{SPI_PIN}, and set pins.pixels = {SPI_PIN}"
+        if not (device := pixels_device(computer.generation, pin)):
+            yield failed("pins.pixels", f"before the Pi 5, GPIO{pin} cannot drive pixels", use_spi)
+        elif device is MEMORY:
+            yield warning("pins.pixels", f"GPIO{pin} needs root, which the service is not", use_spi)
+    yield from _check_read_only_root(computer)
 
 
-def _values(computer: Computer, path: Path) -> dict[str, str]:
-    """The last value of each key."""
-    values = {}
-    for line in _in_force(computer.model, _lines(computer, path, _DEEPEST_INCLUDE)):
-        key, _, value = line.partition("=")
-        if key == "dtparam":
-            for name, _, state in (each.partition("=") for each in value.split(",")):
-                key = f"dtparam={name}"
-                values[_ALIASES.get(key, key)] = "on" if state in _ON else "off"
-        else:
-            values[key] = value
-    return values
+def our_pin(settings: Settings, number: int) -> str | None:
+    """Such as "GPIO26 (roll)", or None if no fitted part is wired to it."""
+    wired = {pin.name: f"{pin.name} ({use})" for use, pin in pi_pins(settings).items()}
+    return wired.get(f"GPIO{number}")
 
 
-def _in_force(model: str, lines: Iterable[str]) -> Iterator[str]:
-    """A model's filter replaces the last model's. Any other kind holds as well, until [all].
-
-    Those, such as [none] or a serial number, are taken not to match.
-    """
-    right_model, other_filter = True, False
-    for line in lines:
-        if not (section := re.match(r"\[(.*)\]", line.lower())):
-            if right_model and not other_filter:
-                yield line
-        elif section[1] == "all":
-            right_model, other_filter = True, False
-        elif re.match(r"(pi|cm)\d", section[1]):
-            pattern = _FILTERS.get(section[1])
-            right_model = bool(pattern and re.match(f"Raspberry Pi {pattern}", model))
-        else:
-            other_filter = True
+def _unmet(config: BootConfig, need: Need, name: str) -> Finding:
+    if setting := config.settings.get(need.key):
+        fix = f"set it to {need.value} in the line {setting.line}"
+    else:
+        lines = ", ".join(f'"{line}"' for line in config.lines_to_add([need]))
+        fix = f"add the lines {lines} to the end of {name}"
+    return failed(_SUBJECT, f"without {need}, {need.otherwise}", f"{fix}, and reboot")
 
 
-def _lines(computer: Computer, path: Path, depth: int) -> Iterator[str]:
-    for typed in (computer.read(path) or "").splitlines():
-        line = typed.partition("#")[0].strip()
-        if not line.startswith("include "):
-            yield line
-        elif depth:
-            yield from _lines(computer, path.parent / line.split(None, 1)[1], depth - 1)
+def _check_read_only_root(computer: Computer) -> Iterator[Finding]:
+    for name, asks in _ASKS_FOR_OVERLAY.items():
+        if re.search(asks, computer.read(name) or "") and not computer.root_is_overlay:
+            fix = 'with the network up, run "sudo apt install overlayroot", and reboot'
+            yield failed("read-only root", f"{name} asks for one, and / is not one", fix)

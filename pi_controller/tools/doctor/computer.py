@@ -22,10 +22,9 @@ class Computer:
     def path(self, name: str) -> Path:
         return self.root / name.lstrip("/")
 
-    def read(self, name: str | Path) -> str | None:
+    def read(self, name: str) -> str | None:
         try:
-            path = self.path(name) if isinstance(name, str) else name
-            return path.read_bytes().decode("utf-8-sig", "replace").strip("\0\n")
+            return self.path(name).read_bytes().decode("utf-8-sig", "replace").strip("\0\n")
         except (OSError, ValueError):
             return None
 
@@ -38,12 +37,18 @@ class Computer:
         return pi_generation(self.model)
 
     @property
-    def kernel(self) -> tuple[int, ...]:
-        return numbers(self.read("/proc/sys/kernel/osrelease") or "")[:2]
+    def root_is_overlay(self) -> bool:
+        return self.mount_of(Path("/"))[1] == "overlay"
 
     @property
     def has_service(self) -> bool:
         return self.path("/etc/systemd/system/whacky.service").exists()
+
+    def mount_of(self, folder: Path) -> tuple[str, str, str]:
+        """The source, type and options of the file system that a folder is on."""
+        lines = (line.split() for line in (self.read("/proc/mounts") or "").splitlines())
+        mounts = {Path(each[1]): (each[0], each[2], each[3]) for each in lines if len(each) > 3}
+        return next((mounts[at] for at in (folder, *folder.parents) if at in mounts), ("", "", ""))
 
     def may_write(self, path: Path) -> bool:
         return os.access(path, os.R_OK | os.W_OK)

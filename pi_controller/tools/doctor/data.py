@@ -26,7 +26,7 @@ def _faults(computer: Computer, folder: Path) -> Iterator[Finding]:
     if not nearest.is_dir():
         yield failed(_SUBJECT, f"{nearest} is a file", f"move it away, {_ELSEWHERE}")
         return
-    source, kind, options = _mount(computer, nearest.resolve())
+    source, kind, options = computer.mount_of(nearest.resolve())
     if "ro" in options.split(","):
         yield failed(_SUBJECT, f"{folder} is read-only", f"mount it for writing, {_ELSEWHERE}")
     elif not (computer.may_write(nearest) or _belongs_to_the_service(computer, nearest)):
@@ -44,13 +44,6 @@ def _faults(computer: Computer, folder: Path) -> Iterator[Finding]:
     except StoreError as error:
         fix = "upgrade if it is newer; if it is damaged, the next start moves it aside"
         yield failed(_SUBJECT, str(error), fix)
-
-
-def _mount(computer: Computer, folder: Path) -> tuple[str, str, str]:
-    """The source, type and options of the file system that a folder is on."""
-    lines = (line.split() for line in (computer.read("/proc/mounts") or "").splitlines())
-    mounts = {Path(each[1]): (each[0], each[2], each[3]) for each in lines if len(each) > 3}
-    return next((mounts[at] for at in (folder, *folder.parents) if at in mounts), ("", "", ""))
 
 
 def _belongs_to_the_service(computer: Computer, folder: Path) -> bool:

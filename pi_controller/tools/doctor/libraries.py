@@ -11,7 +11,6 @@ from pi_controller.tools.doctor.computer import Computer, numbers
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 
 _PIP = f"{sys.executable} -m pip"
-_LAST_KERNEL_FOR_RPI_GPIO = (6, 5)
 _NAME_THIEVES = {
     "serial": "pyserial",
     "board": "adafruit-blinka",
@@ -78,13 +77,16 @@ def _check(computer: Computer, library: _Library) -> Finding:
     module, package, least, other = library
     version = computer.version(package) or (computer.version(other) if other else None)
     wanted = package if least == "0" else f"{package}>={least}"
-    fix = f'{_PIP} install "{wanted}"'
+    fix, mend = f'{_PIP} install "{wanted}"', " --force-reinstall"
+    if computer.has_service:
+        # Only root may change the service's venv, and the next upgrade builds another.
+        fix, mend = 'run "sudo make install" again, which goes by the settings', ""
     if version is None:
         return failed(package, "not installed", fix)
     if numbers(version) < numbers(least):
         return failed(package, f"{version} is too old", fix)
     if error := computer.import_error(module):
-        return failed(package, f"{version} does not load: {error}", f"{fix} --force-reinstall")
+        return failed(package, f"{version} does not load: {error}", fix + mend)
     return passed(package, version)
 
 
@@ -97,5 +99,3 @@ def _check_rpi_gpio(computer: Computer) -> Iterator[Finding]:
         yield failed("RPi.GPIO", "it and rpi-lgpio have one name, so one hides the other", fix)
     elif computer.generation == 5:
         yield failed("RPi.GPIO", "it does not run on a Pi 5", use_lgpio)
-    elif computer.kernel > _LAST_KERNEL_FOR_RPI_GPIO:
-        yield failed("RPi.GPIO", "it sees no button press on Linux 6.6 or later", use_lgpio)

@@ -16,6 +16,8 @@ from pi_controller.tools.harness.harness import Harness
 
 # The strip's driver reports only failures, and loads its libraries first.
 _STRIP_S = 3.0
+# The usual advice is to run the doctor.
+_PIXELS_FIX = "mend any failure above; if rpi_ws281x refuses this board, move the pixels to GPIO10"
 
 
 def check_parts(harness: Harness) -> Iterator[Finding]:
@@ -35,8 +37,10 @@ def check_parts(harness: Harness) -> Iterator[Finding]:
         ("display", f"it answers at {settings.console.display_address:#x}"),
         ("piezo", unseen.format("piezo", "it")),
     ):
-        if getattr(hardware, part):
-            yield driver_failure(harness, part) or passed(part, detail)
+        if failure := driver_failure(harness, part):
+            yield failure._replace(fix=_PIXELS_FIX) if part == "pixels" else failure
+        elif getattr(hardware, part):
+            yield passed(part, detail)
 
 
 def _check_board(harness: Harness) -> Iterator[Finding]:

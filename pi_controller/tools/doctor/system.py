@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from hal.pi.devices import I2C, MEMORY, pixels_device
+from hal.pi.devices import I2C, MEMORY, SPI, SPI_PIN, Device, pixels_device
+from hal.pi.header import header_chip
+from hal.pi.holders import holders
+from hal.pi.vitals import HOT_CELSIUS, celsius, under_voltage
+from pi_controller.runtime.hardware import hardware_holder
 from pi_controller.settings import Settings
-from pi_controller.tools.doctor.boot import check_boot
+from pi_controller.tools.doctor.boot import check_boot, our_pin
 from pi_controller.tools.doctor.computer import Computer
 from pi_controller.tools.doctor.libraries import check_libraries, uses_pins
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
@@ -13,6 +17,7 @@ from pi_controller.tools.harness.findings import Finding, failed, passed, warnin
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16
 _SUPPLY_FIX = "use the official supply and a short lead, and feed no pixels or coil from the Pi"
 _RULES = "/etc/udev/rules.d/70-whacky.rules"
+_ADD_RULES = f'copy systemd/70-whacky.rules to {_RULES}, as "sudo make install" does, and reboot'
 
 
 def check_pi(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -22,42 +27,65 @@ def check_pi(computer: Computer, settings: Settings) -> Iterator[Finding]:
         return
     yield passed("computer", computer.model)
     yield _check_supply(computer)
+    yield from _check_cooling(computer)
     yield from check_boot(computer, settings)
     yield from check_libraries(computer, settings)
     devices = list(_devices(computer, settings))
-    for name, group, remedy in devices:
-        yield _check_device(computer, name, group, remedy)
+    groups = {device.group for device in devices}
+    # Only on SPI do the pixels need no line of the header's chip.
+    if uses_pins(settings) or (settings.lights.fitted and SPI not in devices):
+        groups.add("gpio")
+        yield from _check_header(computer, settings, SPI in devices)
+    yield from (_check_device(computer, *device) for device in devices)
     if computer.has_service:
-        yield from _check_service_groups(computer, sorted({group for _, group, _ in devices}))
+        yield from _check_service_groups(computer, sorted(groups))
     modem_manager = computer.path("/usr/sbin/ModemManager").exists()
     if settings.has_pico and modem_manager and not computer.path(_RULES).exists():
-        fix = f'copy systemd/70-whacky.rules to {_RULES}, as "sudo make install" does'
-        yield warning("ModemManager", "it talks to a Pico for 10 s after each plugging in", fix)
+        yield warning("ModemManager", "it talks to a new Pico for 10 s", _ADD_RULES)
 
 
 def _check_supply(computer: Computer) -> Finding:
     found = re.fullmatch(r"(0x)?[0-9a-f]+", (computer.throttled() or "").strip().lower())
     flags = int(found[0], 16) if found else 0
-    alarms = [
-        computer.read(name.with_name("in0_lcrit_alarm"))
-        for name in computer.path("/sys/class/hwmon").glob("*/name")
-        if computer.read(name) == "rpi_volt"
-    ]
-    if flags & _LOW_NOW or "1" in alarms:
+    dipped = under_voltage(computer.root)
+    if flags & _LOW_NOW or dipped:
         return failed("supply", "under-voltage now", _SUPPLY_FIX)
     if flags & _LOW_SINCE_BOOT:
         return warning("supply", "there has been under-voltage since the boot", _SUPPLY_FIX)
-    if found or "0" in alarms:
+    if found or dipped is False:
         # The kernel's alarm looks back for only two seconds.
         return passed("supply", "no under-voltage" if found else "no under-voltage just now")
     return warning("supply", "it cannot be read", 'run "sudo vcgencmd get_throttled": 0x0 is good')
 
 
-def _devices(computer: Computer, settings: Settings) -> Iterator[tuple[str, str, str]]:
-    """Each device, the group that may use it, and what makes it appear."""
-    upgrade = 'run "sudo apt update && sudo apt full-upgrade", and reboot'
-    if uses_pins(settings) or settings.lights.fitted:
-        yield "/dev/gpiochip0", "gpio", upgrade
+def _check_cooling(computer: Computer) -> Iterator[Finding]:
+    if (degrees := celsius(computer.root)) is not None:
+        detail, fix = f"{degrees:.0f} °C", "clear the Pi's vents, or fit a heat sink or a fan"
+        yield passed("cooling", detail) if degrees < HOT_CELSIUS else failed("cooling", detail, fix)
+
+
+def _check_header(computer: Computer, settings: Settings, on_spi: bool) -> Iterator[Finding]:
+    try:
+        chip = header_chip(computer.path("/dev"))
+        held = holders(chip.path, computer.path("/proc"))
+    except PermissionError as error:
+        fix = f'run "sudo adduser $USER gpio" and log in again; if that fails, {_ADD_RULES}'
+        yield failed("pins", str(error), fix)
+        return
+    except OSError as error:
+        yield failed("pins", str(error), "use Raspberry Pi OS's own kernel, and reboot")
+        return
+    yield passed("pins", f"the header is {chip.path.name}, {chip.label}")
+    buses = [SPI_PIN] * on_spi + [2, 3] * (settings.console.fitted and settings.console.display)
+    running = hardware_holder(settings)
+    for pin, holder in held.items():
+        expected = (running and holder.may_be_us) or (pin in buses and not holder.label)
+        if (ours := our_pin(settings, pin)) and not expected:
+            fix = "end that program, or take its overlay out of config.txt; or choose another pin"
+            yield failed("pins", f"{ours} is held by {holder}", fix)
+
+
+def _devices(computer: Computer, settings: Settings) -> Iterator[Device]:
     pixels = pixels_device(computer.generation, settings.pins.pixels)
     if settings.lights.fitted and pixels and pixels is not MEMORY:
         yield pixels
@@ -66,7 +94,7 @@ def _devices(computer: Computer, settings: Settings) -> Iterator[tuple[str, str,
     if settings.has_pico:
         ports = [f"/dev/{port.name}" for port in sorted(computer.path("/dev").glob("ttyACM*"))]
         for port in [settings.board.port] if settings.board.port else ports:
-            yield port, "dialout", "plug the Pico in, or empty board.port to have it found"
+            yield Device(port, "dialout", "plug the Pico in, or empty board.port to have it found")
 
 
 def _check_device(computer: Computer, name: str, group: str, remedy: str) -> Finding:
@@ -76,8 +104,7 @@ def _check_device(computer: Computer, name: str, group: str, remedy: str) -> Fin
     if computer.may_write(path):
         return passed(name, "you may use it")
     if path.stat().st_mode & 0o060 != 0o060:
-        fix = f'copy systemd/70-whacky.rules to {_RULES}, as "sudo make install" does, and reboot'
-        return failed(name, "only root may use it", fix)
+        return failed(name, "only root may use it", _ADD_RULES)
     return failed(name, "you may not use it", f'run "sudo adduser $USER {group}", and log in again')
 
 

@@ -1,10 +1,15 @@
 import os
+import re
 import shutil
 
 import pytest
-from boot_settings import BOOT_LINES, with_boot_lines
+from boot_settings import with_needs
+from install import DEVICE_GROUPS
 
+from hal.pi import header, holders
+from hal.pi.boot_config import needs
 from pi_controller.cli import main
+from pi_controller.tools.doctor import system
 from pi_controller.tools.doctor.computer import Computer
 from pi_controller.tools.doctor.data import check_data
 from pi_controller.tools.doctor.system import check_pi
@@ -14,6 +19,7 @@ CONFIG = "/boot/firmware/config.txt"
 THROTTLED = "/sys/devices/platform/soc/soc:firmware/get_throttled"
 PI_4 = "Raspberry Pi 4 Model B Rev 1.4"
 PI_5 = "Raspberry Pi 5 Model B Rev 1.0"
+STOCK = "dtparam=audio=on\ndtoverlay=vc4-kms-v3d\n[cm5]\ndtparam=spi=on\n"
 GOOD = "dtparam=i2c_arm=on\ndtparam=spi=on\ncore_freq=500\ncore_freq_min=500\n"
 
 
@@ -35,11 +41,12 @@ class FakePi(Computer):
             "adafruit-pureio": "1.1.12",
         }
         self.put("/proc/device-tree/model", f"{model}\0")
-        self.put("/proc/sys/kernel/osrelease", "6.12.34+rpt-rpi-v8\n")
-        self.put(CONFIG, with_boot_lines("[cm5]\ndtparam=spi=on\n", BOOT_LINES[generation]))
+        needed = list(needs(generation, 10, True))
+        self.put(CONFIG, with_needs(STOCK, self.path(CONFIG), model, needed))
         self.put(THROTTLED, "0\n")
-        for device in ("gpiochip0", "spidev0.0", "pio0", "i2c-1", "ttyACM0"):
+        for device in ("spidev0.0", "pio0", "i2c-1", "ttyACM0"):
             self.put(f"/dev/{device}", "", 0o660)
+        self.put("/dev/gpiochip0", "pinctrl-bcm2711")
 
     def put(self, name, text, mode=0o644):
         self.path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -56,6 +63,16 @@ class FakePi(Computer):
         return self.broken.get(module)
 
 
+@pytest.fixture(autouse=True)
+def held(monkeypatch):
+    """The labels of the lines that are in use. A chip's own label is the text of its file."""
+    labels = {2: "", 3: "", 7: "spi0 CS1", 8: "spi0 CS0"}
+    monkeypatch.setattr(header, "_label", lambda path: path.read_text())
+    monkeypatch.setattr(holders, "_labels", lambda _chip: labels)
+    monkeypatch.setattr(system, "hardware_holder", lambda _settings: None)
+    return labels
+
+
 @pytest.fixture
 def pi(tmp_path):
     return FakePi(tmp_path)
@@ -65,6 +82,16 @@ def faults(findings):
     found = [finding for finding in findings if finding.grade != "ok"]
     assert all(finding.fix for finding in found)
     return [" ".join(str(finding).split()) for finding in found]
+
+
+def follow_the_advice(pi, fault):
+    lines = pi.read(CONFIG).split("\n")
+    if change := re.search(r'set it to (\w+) in the line ".*" \(config.txt:(\d+)\)', fault):
+        number = int(change[2]) - 1
+        lines[number] = f"{lines[number].rpartition('=')[0]}={change[1]}"
+    else:
+        lines += re.findall('"(.*?)"', fault.partition("add the lines")[2])
+    pi.put(CONFIG, "\n".join(lines))
 
 
 def the_fault(pi, changes=None):
@@ -105,7 +132,86 @@ def test_an_older_pi_is_refused(tmp_path):
 )
 def test_a_boot_line_that_is_not_in_force_is_given_as_the_fix(pi, text, missing):
     pi.put(CONFIG, text)
-    assert f'"[all]" and "{missing}" to the end of {CONFIG}' in the_fault(pi)
+    fault = the_fault(pi)
+    assert f"without {missing}," in fault
+    follow_the_advice(pi, fault)
+    assert faults(check_pi(pi, settings_with({}))) == []
+
+
+@pytest.mark.parametrize("more", ["", "dtparam=audio=off\n"])
+def test_the_sound_is_switched_off_on_its_own_line_and_not_under_an_overlay(pi, more):
+    pi.put(CONFIG, pi.read(CONFIG).replace("dtoverlay=\n", "") + f"\n{more}")
+    on_pwm = settings_with({"pins.pixels": 18})
+    sound, _root = faults(check_pi(pi, on_pwm))
+    assert 'set it to off in the line "dtparam=audio=on" (config.txt:1)' in sound
+
+
+def test_a_line_to_add_comes_with_the_end_of_an_overlay_that_is_open(pi):
+    pi.put(CONFIG, "dtparam=spi\ncore_freq=500\ncore_freq_min=500\ndtoverlay=rpi-poe\ndtparam=i2c")
+    assert 'add the lines "[all]", "dtoverlay=", "dtparam=i2c_arm=on" to' in the_fault(pi)
+
+
+@pytest.mark.parametrize(
+    ("line", "pins"),
+    [
+        ("dtoverlay=gpio-ir,gpio_pin=23", "GPIO23 ("),
+        ("dtoverlay=gpio-shutdown", "GPIO3 (scl)"),
+        ("dtoverlay=hifiberry-digi", "GPIO19 (right)"),
+        ("dtoverlay=ads7846", "GPIO10 (pixels)"),
+        ("dtoverlay=audremap,pins_12_13", "GPIO12 (piezo), GPIO13 (left)"),
+    ],
+)
+def test_an_overlay_that_takes_our_pins_is_named_with_them(pi, line, pins):
+    pi.put(CONFIG, f"{GOOD}dtoverlay=w1-gpio\n{line}\n")
+    assert the_fault(pi).startswith(f'warn boot settings: "{line}" (config.txt:6) takes {pins}')
+
+
+@pytest.mark.parametrize(
+    ("name", "asking"),
+    [
+        ("/boot/firmware/cmdline.txt", "overlayroot=tmpfs:recurse=0 console=tty1"),
+        ("/etc/overlayroot.conf", '# overlayroot="crypt"\noverlayroot="tmpfs"'),
+    ],
+)
+def test_a_read_only_root_that_is_asked_for_must_be_there(pi, name, asking):
+    pi.put("/proc/mounts", "/dev/mmcblk0p2 / ext4 rw 0 0")
+    pi.put(name, asking)
+    assert the_fault(pi).startswith(f"FAIL read-only root: {name}")
+    pi.put(name, asking.replace("tmpfs", "disabled"))
+    assert faults(check_pi(pi, settings_with({}))) == []
+    pi.put(name, asking)
+    pi.put("/proc/mounts", "overlayroot / overlay rw 0 0")
+    assert faults(check_pi(pi, settings_with({}))) == []
+
+
+@pytest.mark.parametrize("number", [0, 4, 15])
+def test_the_header_is_found_by_its_label(tmp_path, number):
+    pi = FakePi(tmp_path, PI_5, 5)
+    pi.put("/dev/gpiochip0", "gpio-brcmstb@107d508500")
+    assert "no GPIO chip is a Raspberry Pi's header" in the_fault(pi)
+    pi.put(f"/dev/gpiochip{number}", "pinctrl-rp1")
+    found = list(check_pi(pi, settings_with({})))
+    assert faults(found) == []
+    assert f"the header is gpiochip{number}, pinctrl-rp1" in [each.detail for each in found]
+
+
+def test_a_busy_pin_is_named_with_its_holder(pi, held):
+    held |= {3: "shutdown", 4: "onewire", 10: "", 17: "gpioset", 19: ""}
+    pi.put("/proc/812/comm", "gpioset\n")
+    pi.put("/proc/812/fdinfo/4", "pos:\t0\ngpio-chip:\tgpiochip0\ngpio-line:\t17\n")
+    assert [fault.partition(" Fix")[0] for fault in faults(check_pi(pi, settings_with({})))] == [
+        'FAIL pins: GPIO3 (scl) is held by "shutdown"',
+        "FAIL pins: GPIO17 (red) is held by gpioset, process 812",
+        "FAIL pins: GPIO19 (right) is held by one of the kernel's buses",
+    ]
+
+
+def test_the_running_service_s_own_pins_are_no_fault(pi, held, monkeypatch):
+    held[26] = "lg"
+    assert 'GPIO26 (roll) is held by "lg"' in the_fault(pi)
+    monkeypatch.setattr(system, "hardware_holder", lambda _settings: "The service")
+    held[17] = "gpioset"
+    assert "GPIO17 (red)" in the_fault(pi)
 
 
 def test_boot_lines_count_in_an_include_in_the_models_section_and_in_short(pi):
@@ -120,6 +226,7 @@ def test_a_pi_5_wants_spi_off(tmp_path):
 
 def test_only_what_the_fitted_parts_need_is_asked_for(pi):
     pi.put(CONFIG, "")
+    pi.path("/dev/gpiochip0").unlink()
     pi.packages = {"pyserial": "3.5"}
     bare = settings_with({"lights.fitted": False, "console.fitted": False})
     assert faults(check_pi(pi, bare)) == []
@@ -127,6 +234,7 @@ def test_only_what_the_fitted_parts_need_is_asked_for(pi):
 
 @pytest.mark.parametrize(("pin", "fault"), [(21, "warn"), (19, "warn"), (4, "FAIL")])
 def test_pixels_on_another_pin_need_root_or_cannot_work(pi, pin, fault):
+    pi.put(CONFIG, GOOD)
     assert the_fault(pi, {"pins.right": 15, "pins.pixels": pin}).startswith(f"{fault} pins.pixels")
 
 
@@ -141,6 +249,10 @@ def test_pixels_on_another_pin_need_root_or_cannot_work(pi, pin, fault):
             {"/sys/class/hwmon/h/name": "rpi_volt\n", "/sys/class/hwmon/h/in0_lcrit_alarm": "1\n"},
             "FAIL supply",
         ),
+        (
+            {"/sys/class/thermal/z/type": "cpu-thermal\n", "/sys/class/thermal/z/temp": "81234\n"},
+            "FAIL cooling: 81 °C",
+        ),
         ({"/usr/sbin/ModemManager": ""}, "warn ModemManager"),
         (
             {
@@ -150,7 +262,7 @@ def test_pixels_on_another_pin_need_root_or_cannot_work(pi, pin, fault):
             "FAIL service: its user is not in the group spi",
         ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_supply_and_the_system_are_read_from_their_files(pi, files, fault):
     for name, text in files.items():
@@ -182,8 +294,15 @@ def test_a_library_that_is_missing_old_or_hidden_is_named(pi, packages, fault):
 def test_only_pixels_on_another_pin_need_the_compiled_libraries(pi):
     pi.packages |= {"gpiod": "1.5.4", "rpi_ws281x": None}
     assert faults(check_pi(pi, settings_with({}))) == []
-    _root, gpiod, ws281x = faults(check_pi(pi, settings_with({"pins.pixels": 21, "pins.undo": 7})))
+    _root, gpiod, ws281x = faults(check_pi(pi, settings_with({"pins.pixels": 21})))
     assert 'install "gpiod>=2"' in gpiod and "rpi_ws281x: not installed" in ws281x
+
+
+def test_the_service_s_libraries_are_mended_by_the_installer(pi):
+    pi.put("/etc/systemd/system/whacky.service", "")
+    pi.put("/etc/group", "\n".join(f"{name}:x:1:whacky" for name in DEVICE_GROUPS))
+    pi.packages["gpiozero"] = None
+    assert 'Fix: run "sudo make install" again' in the_fault(pi)
 
 
 def test_either_build_of_lgpio_will_do_but_it_needs_a_writable_folder(pi):
@@ -201,7 +320,6 @@ def test_a_pi_5_needs_the_gpiozero_that_finds_its_chip(tmp_path):
 @pytest.mark.parametrize(
     ("model", "generation", "others", "fault"),
     [
-        (PI_4, 4, {}, "Linux 6.6"),
         (PI_5, 5, {}, "does not run on a Pi 5"),
         (PI_4, 4, {"rpi-lgpio": "0.6"}, "one hides the other"),
     ],
