@@ -8,9 +8,8 @@ _IN_FLIGHT_LIMIT_MS = 33.0
 # The limit that "make test-chip" holds the firmware to.
 _FIRMWARE_MS = 6.0
 _USB_MS = 1.0
-_WIRE_MS = PIXELS * 0.030 + 0.280
-# After each write on a Pi 3, 4 or Zero 2, Blinka sleeps 1 ms for each 100 bytes begun.
-_SLEEP_MS = 3 * PIXELS // 100 + 1
+# On SPI: 96 bits a pixel and 32 before them, at 3.049 MHz, and then the wait for the latch.
+_WIRE_MS = (96 * PIXELS + 32) / 3049 + 0.3
 
 
 def print_budget(ours):
@@ -24,7 +23,7 @@ def print_budget(ours):
     ]
     in_flight = [
         ("The frame before: strip's process", strip_ms, "measured, 99th percentile"),
-        ("The frame before: wire, Blinka's sleep", _WIRE_MS + _SLEEP_MS, "calculated"),
+        ("The frame before: wire and latch", _WIRE_MS, "calculated"),
     ]
     print("\nFrom a sensor's output to the last pixel latched, without the sensor's own delay")
     total = 0.0
