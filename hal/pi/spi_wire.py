@@ -14,7 +14,7 @@ from hal.pi.devices import SPI
 # Four SPI bits make one of the pixels': 1000 is a zero and 1100 a one. So every byte ends low, and
 # a pause between bytes stretches no pulse.
 # The driver divides the core's clock by an even number, rounding up. Both 250 and 500 MHz then
-# give 3.049 MHz, and pulses of 328 and 656 ns, which the WS2812B, WS2811 and SK6812 all allow.
+# give 3.049 MHz, and pulses of 328 and 656 ns. A WS2812B wants 220 to 380, and 580 to 1,000.
 _HERTZ = 3_050_000
 _QUARTERS = [
     bytes(0x88 | (value >> shift & 2) << 5 | (value >> shift & 1) << 2 for value in range(256))

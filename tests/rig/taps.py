@@ -25,7 +25,7 @@ def tapping(folder):
 def colours_on_spi(transfer, hertz):
     """The bytes that pixels take from an SPI transfer. It fails on a pulse that some would misread.
 
-    The limits are those that the datasheets of the WS2812B, WS2811 and SK6812 have in common.
+    The limits suit the WS2812B, old and new, and the SK6812.
     """
     bits = ""
     for pulse in re.findall("1+", "".join(f"{byte:08b}" for byte in transfer)):

@@ -12,10 +12,9 @@ from pi_controller.tools.harness.findings import Finding, failed, passed, warnin
 from pi_controller.tools.wiring.pins import pi_pins
 
 _SUBJECT = "boot settings"
-_ASKS_FOR_OVERLAY = {
-    "/boot/firmware/cmdline.txt": r"(^|\s)overlayroot=(?!disabled)\S",
-    "/etc/overlayroot.conf": r'(?m)^overlayroot="?(?!disabled)\w',
-}
+# The first overrides the second.
+_OVERLAY_FILES = ("/boot/firmware/cmdline.txt", "/etc/overlayroot.conf")
+_OVERLAY_KIND = re.compile(r'(?m)^(?:[^#\n]* )?overlayroot="?([^"\s]+)')
 
 
 def check_boot(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -58,7 +57,9 @@ def _unmet(config: BootConfig, need: Need, name: str) -> Finding:
 
 
 def _check_read_only_root(computer: Computer) -> Iterator[Finding]:
-    for name, asks in _ASKS_FOR_OVERLAY.items():
-        if re.search(asks, computer.read(name) or "") and not computer.root_is_overlay:
-            fix = 'with the network up, run "sudo apt install overlayroot", and reboot'
-            yield failed("read-only root", f"{name} asks for one, and / is not one", fix)
+    for name in _OVERLAY_FILES:
+        if asked := _OVERLAY_KIND.findall(computer.read(name) or ""):
+            if asked[-1] != "disabled" and not computer.root_is_overlay:
+                fix = 'with the network up, run "sudo apt install overlayroot", and reboot'
+                yield failed("read-only root", f"{name} asks for one, and / is not one", fix)
+            return

@@ -177,7 +177,7 @@ def test_a_read_only_root_that_is_asked_for_must_be_there(pi, name, asking):
     pi.put("/proc/mounts", "/dev/mmcblk0p2 / ext4 rw 0 0")
     pi.put(name, asking)
     assert the_fault(pi).startswith(f"FAIL read-only root: {name}")
-    pi.put(name, asking.replace("tmpfs", "disabled"))
+    pi.put("/boot/firmware/cmdline.txt", "console=tty1 overlayroot=disabled")
     assert faults(check_pi(pi, settings_with({}))) == []
     pi.put(name, asking)
     pi.put("/proc/mounts", "overlayroot / overlay rw 0 0")
