@@ -4,11 +4,12 @@ import threading
 import time
 from collections.abc import Callable
 
-from hal.debounce import STEADY
 from hal.pi.contact import Contact
 
 _SWEEP_SECONDS = 0.001
-_SWEEPS_TO_VOUCH = round(STEADY / _SWEEP_SECONDS) + 1
+# Just after a change, so that a train of spikes cannot pass for one level by keeping step.
+_QUICK_SWEEP_SECONDS = 0.0002
+_SWEEPS_TO_VOUCH = 12
 
 
 class Poller:
@@ -49,4 +50,5 @@ class Poller:
     def _work(self) -> None:
         while not self._closed:
             self.sweep()
-            time.sleep(_SWEEP_SECONDS)
+            settled = all(sweeps >= _SWEEPS_TO_VOUCH for _, sweeps in list(self._runs.values()))
+            time.sleep(_SWEEP_SECONDS if settled else _QUICK_SWEEP_SECONDS)
