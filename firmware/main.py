@@ -95,7 +95,11 @@ def _run(logic: Logic) -> None:
                 messages += 1
             continue
         scanned_at = now
-        spare = 0 if chain.scan(logic.chips) else lull - ticks.elapsed(now, stepped_at)
+        try:
+            spare = 0 if chain.scan(logic.chips) else lull - ticks.elapsed(now, stepped_at)
+        except OSError:
+            # Newer MicroPython raises it if a long read loses a byte. No marker makes a bad scan.
+            chain.sample[-1] = spare = 0
         if spare <= 0:
             stepped_at, lull = now, 0
             if frame := logic.step(now, chain.sample, usb.sending):

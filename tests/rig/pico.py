@@ -43,6 +43,12 @@ class Pico:
         """From now on a pulse lifts every pellet."""
         self._set(0, "lifted")
 
+    def overrun(self, failing):
+        """While it is failing, each read of the chain is garbled and raises OSError."""
+        with (self._folder / "chain").open("r+b") as file:
+            file.seek(self._chips)
+            file.write(b"!" if failing else b" ")
+
     def plug(self):
         near, self._far = os.openpty()
         tty.setraw(self._far)
@@ -67,7 +73,7 @@ class Pico:
             assert status is None, "the firmware had stopped"
 
     def _down(self):
-        return ~int.from_bytes((self._folder / "chain").read_bytes(), "little")
+        return ~int.from_bytes((self._folder / "chain").read_bytes()[: self._chips], "little")
 
     def _set(self, down, name="chain"):
         with (self._folder / name).open("r+b") as file:

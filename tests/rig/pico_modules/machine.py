@@ -23,6 +23,10 @@ class SPI:
     def readinto(self, sample):
         self._chain.seek(0)
         self._chain.readinto(sample)
+        if self._chain.read(1) == b"!":
+            # Every sensor seems pressed, under a good marker.
+            sample[:-1] = bytes(len(sample) - 1)
+            raise OSError(5)
 
 
 class WDT:
