@@ -28,6 +28,7 @@ LEAVE_FOR_REPL = protocol.encode(protocol.LEAVE, 0, 0, 0, 0)
 _SILENCE = protocol.SILENCE_MS / 1000
 _RESEND = 0.03
 _HELLO_EVERY = 0.1
+_FEWEST_HELLOS = 10
 _STALL = 0.2
 # More than two crystals and NTP's slewing can disagree by.
 _DRIFT = 0.001
@@ -68,16 +69,24 @@ class _PicoClock:
 class Link:
     """A driver calls `opened`, `received` and `closed`, on the clock's thread.
 
-    `write` must neither block nor raise. What it drops is sent again.
+    `write` must neither block nor raise. What it drops is sent again. `unanswered` is called
+    each time that an open port has been silent for too long.
     """
 
     def __init__(
-        self, clock: Clock, write: Callable[[bytes], object], chips: int, active_low: bool = True
+        self,
+        clock: Clock,
+        write: Callable[[bytes], object],
+        chips: int,
+        active_low: bool = True,
+        *,
+        unanswered: Callable[[], object] = lambda: None,
     ) -> None:
         if not 1 <= chips <= MAX_CHIPS:
             raise ValueError(f"a chain has 1 to {MAX_CHIPS} chips, not {chips}")
         self._clock = clock
         self._write = write
+        self._unanswered = unanswered
         self._chips, self._channels = chips, channels_on(chips)
         self._hello = struct.pack(protocol.HELLO_FORMAT, protocol.VERSION, chips, active_low)
         self._listener: Listener | None = None
@@ -92,10 +101,12 @@ class Link:
         self._session = int(clock.now() * 1000)
         self._new_session()
 
-    def start(self, listener: Listener) -> None:
+    def start(self, listener: Listener, *, patience: float = _SILENCE) -> None:
+        """The board is missing if neither `opened` nor `closed` comes in `patience` seconds."""
         self._listener = listener
         self._finished = False
-        self._watch_for_silence()
+        if not self._watch:
+            self._watch_for_silence(patience)
         self._clock.call_at(self._clock.now(), self._hand_on)
 
     def close(self) -> None:
@@ -149,6 +160,7 @@ class Link:
     def _new_session(self) -> None:
         self._session = (self._session + 1) & 0xFFFF
         self._greeted = False
+        self._hellos = 0
         self._last_report = self._last_command = self._edges_seen = 0
         self._commands: deque[_Command] = deque()
         self._pico = _PicoClock()
@@ -170,6 +182,7 @@ class Link:
             (kind, clock, payload), wait = self._commands[0], _RESEND
         else:
             (kind, clock, payload), wait = (protocol.HELLO, 0, self._hello), _HELLO_EVERY
+            self._hellos += 1
         self._resend = self._clock.call_at(self._clock.now() + wait, self._send)
         number = protocol.following(self._last_command)
         self._write(protocol.encode(kind, self._session, number, self._last_report, clock, payload))
@@ -234,17 +247,22 @@ class Link:
             if word >> 1 & 0x1FF < channels
         ]
 
-    def _watch_for_silence(self) -> None:
-        if not self._watch:
-            self._heard_at = self._clock.now()
-            self._check_silence_at(self._heard_at + _SILENCE)
+    def _watch_for_silence(self, patience: float = _SILENCE) -> None:
+        if self._watch:
+            self._watch.cancel()
+        self._heard_at = self._clock.now()
+        self._check_silence_at(self._heard_at + patience)
 
     def _check_silence_at(self, due: float) -> None:
         self._watch = self._clock.call_at(due, lambda: self._check_silence(due))
 
     def _check_silence(self, due: float) -> None:
-        if self._heard_at + _SILENCE > due:
+        if self._open and self._heard_at + _SILENCE > due:
             self._check_silence_at(self._heard_at + _SILENCE)
+            return
+        if self._open and not self._greeted and self._hellos < _FEWEST_HELLOS:
+            # The Pi was too busy to ask, so the Pico has had no fair chance to answer.
+            self._check_silence_at(self._clock.now() + _HELLO_EVERY)
             return
         self._watch = None
         if self._open:
@@ -256,6 +274,7 @@ class Link:
         if self._open:
             self._go_down(_NO_ANSWER)
             self._new_session()
+            self._unanswered()
         elif not self._outage:
             self._go_down(_NO_BOARD)
         self._hand_on()

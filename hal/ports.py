@@ -59,7 +59,7 @@ class LinkUp(NamedTuple):
 class LinkDown(NamedTuple):
     """The sensors cannot be read, and any request in flight gets no answer.
 
-    It also comes within 1.5 s of a start that finds no board, and again if the reason changes.
+    It also comes within 1.5 s of a look that finds no board, and again if the reason changes.
     """
 
     reason: Literal["missing", "version", "chain"]

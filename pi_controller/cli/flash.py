@@ -11,7 +11,7 @@ examples:
 import argparse
 
 from hal.flash import FlashError, boot_loader_attached, flash
-from hal.pi.serial_board import find_pico
+from hal.pi.serial_board import find_picos
 from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
 
@@ -24,9 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    port = arguments.port or settings_from(arguments).board.port or find_pico()
-    if port is None:
-        raise CommandError(_why_no_port())
+    port = arguments.port or settings_from(arguments).board.port or _only_pico()
     try:
         flash(port, print)
     except FlashError as error:
@@ -35,10 +33,15 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _why_no_port() -> str:
-    if boot_loader_attached():
-        return (
-            "The Pico has no MicroPython yet. Copy MicroPython's .uf2 file for the Pico "
-            "to the drive RPI-RP2, and try again."
-        )
-    return "No Pico on USB. Check that the lead carries data, or name the port with --port."
+def _only_pico() -> str:
+    picos = find_picos()
+    if len(picos) == 1:
+        return picos[0]
+    if picos:
+        raise CommandError(f"There are Picos at {' and '.join(picos)}. Choose one with --port.")
+    raise CommandError(
+        "The Pico has no MicroPython yet. Copy MicroPython's .uf2 file for the Pico "
+        "to the drive RPI-RP2, and try again."
+        if boot_loader_attached()
+        else "No Pico on USB. Check that the lead carries data, or name the port with --port."
+    )

@@ -11,6 +11,7 @@ from firmware.logic import Logic
 from hal.link import LEAVE_FOR_REPL, Link
 from hal.ports import Edge, LinkDown, LinkUp, PulseRefused, Snapshot
 from hal.sim import VirtualClock
+from hal.sim.computer import Computer
 
 
 class Ends:
@@ -143,3 +144,39 @@ def test_the_link_outlives_arbitrary_cut_and_repeated_bytes(script):
     ends.events.clear()
     ends.come_up()
     assert [type(event) for event in ends.events] == [LinkUp, Snapshot]
+
+
+def test_a_port_that_opens_late_still_gets_its_full_time_to_answer():
+    clock, events = VirtualClock(), []
+    link = Link(clock, len, chips=1)
+    link.start(events.extend)
+    clock.run_for(1.2)
+    link.opened()
+    clock.run_for(1.2)
+    assert events == []
+    clock.run_for(0.1)
+    assert [event.reason for event in events] == ["missing"]
+
+
+@pytest.mark.parametrize(("patience", "seconds"), [({}, 1.25), ({"patience": 15}, 15)])
+def test_a_port_that_never_opens_is_reported_when_patience_ends(patience, seconds):
+    clock, events = VirtualClock(), []
+    Link(clock, len, chips=1).start(events.extend, **patience)
+    clock.run_for(seconds - 0.01)
+    assert events == []
+    clock.run_for(0.02)
+    assert [event.reason for event in events] == ["missing"]
+
+
+def test_a_pi_that_stands_still_after_its_first_greeting_does_not_blame_the_pico():
+    clock, events = VirtualClock(), []
+    link = Link(computer := Computer(clock), len, chips=1)
+    link.start(events.extend)
+    link.opened()
+    computer.freeze()
+    clock.run_for(5)
+    computer.thaw()
+    clock.run_for(0.5)
+    assert events == []
+    clock.run_for(0.6)
+    assert [event.reason for event in events] == ["missing"]
