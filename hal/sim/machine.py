@@ -16,7 +16,7 @@ from hal.sim.vitals import SimulatedVitals
 
 CHANNEL_FAULTS = ("dead", "stuck", "chatter", "jam")
 _WHOLE_FAULTS = ("coil", "unplug", "freeze", "display", "noise", "chain", "supply", "cooling")
-FAULTS = (*CHANNEL_FAULTS, "button", *_WHOLE_FAULTS)
+FAULTS = (*CHANNEL_FAULTS, "button", *_WHOLE_FAULTS, "pixel", "pixels", "piezo")
 
 _BUTTON_BOUNCE = 0.004
 _PULL_BY_HAND = 0.15
@@ -86,7 +86,11 @@ class Machine:
     @property
     def frame(self) -> bytes:
         """What the pixels show, after the current limiter: red, green and blue for each."""
-        return self._shown.frame
+        frame = self._shown.frame
+        for kind, which in self._faults:
+            if kind == "pixel" and isinstance(which, int):
+                frame = frame[: 3 * which] + bytes(3) + frame[3 * which + 3 :]
+        return bytes(len(frame)) if ("pixels", None) in self._faults else frame
 
     @property
     def milliamps_peak(self) -> int:
@@ -126,7 +130,7 @@ class Machine:
             buttons=SimulatedButtons(computer, self._buttons) if parts.buttons else None,
             pixels=SimulatedPixels(computer, shown, parts.max_milliamps) if parts.pixels else None,
             display=self._display,
-            piezo=SimulatedPiezo(computer, shown) if parts.piezo else None,
+            piezo=SimulatedPiezo(computer, shown, self._faults) if parts.piezo else None,
             vitals=self._vitals,
         )
 
@@ -159,7 +163,7 @@ class Machine:
         self.clock.call_at(self.clock.now() + _PULL_BY_HAND, let_go)
 
     def fault(self, kind: str, which: int | str | None = None) -> None:
-        """`which` is the channel of a sensor's or a pellet's fault, or the stuck button's name."""
+        """`which` is a sensor's or a pellet's channel, a pixel's place, or a button's name."""
         self._set_fault(kind, which, True)
 
     def mend(self, kind: str, which: int | str | None = None) -> None:
@@ -172,6 +176,9 @@ class Machine:
             self._channel(which)
         elif kind == "button":
             self._button(which)
+        elif kind == "pixel":
+            if not (isinstance(which, int) and 0 <= which < self.parts.pixels):
+                raise ValueError(f"there is no pixel {which!r} among {self.parts.pixels}")
         elif which is not None:
             raise ValueError(f"the fault {kind!r} takes no channel or button")
         if present != ((kind, which) in self._faults):
@@ -181,7 +188,7 @@ class Machine:
 
     def _apply_fault(self, kind: str, which: int | str | None, present: bool) -> None:
         match kind, which, present:
-            case _, int(channel), _:
+            case _, int(channel), _ if kind in CHANNEL_FAULTS:
                 self._pellets.settle(channel)
             case _, str(button), _:
                 self._settle_button(button)
@@ -198,7 +205,7 @@ class Machine:
             case "display", _, _ if self._display:
                 self._shown.text = ""
                 self._display.check_soon()
-            case "supply" | "cooling", _, _:
+            case "supply" | "cooling" | "pixels" | "piezo", _, _:
                 self._vitals.check()
 
     def _board(self) -> Board:

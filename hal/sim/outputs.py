@@ -83,12 +83,14 @@ class SimulatedDisplay(Driver):
 
 
 class SimulatedPiezo(Driver):
-    def __init__(self, computer: Computer, shown: Shown) -> None:
+    def __init__(self, computer: Computer, shown: Shown, faults: Faults | None = None) -> None:
         super().__init__(computer)
         self._shown = shown
+        self._faults = faults
 
     def play(self, tune: Tune, volume: float) -> None:
-        self._computer.run(lambda: self._sound(tune, volume))
+        if ("piezo", None) not in (self._faults or ()):
+            self._computer.run(lambda: self._sound(tune, volume))
 
     def _sound(self, tune: Tune, volume: float) -> None:
         self._shown.tune, self._shown.volume = tune, volume

@@ -1,10 +1,15 @@
-"""The Pi's supply and cooling, as their driver reports them."""
+"""The Pi's supply and cooling, and the drivers of pixels and piezo, as they report a fault."""
 
 from hal.ports import Listener, PartName, PartStatus
 from hal.sim.computer import Computer, Driver
 from hal.sim.pellets import Faults
 
-_PROBLEMS: dict[PartName, str] = {"supply": "under-voltage", "cooling": "overheating"}
+_PROBLEMS: dict[PartName, str] = {
+    "supply": "under-voltage",
+    "cooling": "overheating",
+    "pixels": "their driver has stopped",
+    "piezo": "its pin cannot be driven",
+}
 
 
 class SimulatedVitals(Driver):
