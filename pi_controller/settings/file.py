@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +36,14 @@ def load_settings(
 
 
 def with_setting(settings: Settings, key: str, value: Any, folder: Path = Path()) -> Settings:
-    """`settings` with one dotted key changed. A path is taken from `folder`."""
-    values = msgspec.to_builtins(settings)
-    section, _, name = key.partition(".")
-    if not isinstance(values.get(section), dict) or not name:
-        to_settings({section: {name: value} if name else value})
+    """`settings` with a dotted key changed, or part of a section. A path starts at `folder`."""
+    values, key = msgspec.to_builtins(settings), str(key).lower()
+    section, dot, name = key.partition(".")
+    if not (isinstance(values.get(section), dict) and (dot or isinstance(value, Mapping))):
+        return to_settings(values | {section: {name: value} if dot else value})
+    if not dot:
+        for inner, each in value.items():
+            settings = with_setting(settings, f"{section}.{inner}", each, folder)
         return settings
     if isinstance(value, str) and isinstance(values[section].get(name), tuple):
         value = re.findall(r"\w+", plain(value))
