@@ -9,6 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+Channel = int
+"""A sensor's place in the chain, from 0."""
+
 PANEL_BUTTONS = ("up", "down", "left", "right", "roll", "caught", "undo")
 PLAYER_BUTTONS = ("red", "yellow", "blue", "green", "purple", "orange")
 BUTTONS = PANEL_BUTTONS + PLAYER_BUTTONS
@@ -27,7 +30,7 @@ class Clock(Protocol):
 class Edge(NamedTuple):
     """A debounced change of one sensor. `down` means pressed, whatever the sensor's polarity."""
 
-    channel: int
+    channel: Channel
     down: bool
     at: float
 

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from pi_controller.settings.schema import Level, ModeName, Side
+from engine.whacky.maze import Square
+from pi_controller.settings.schema import Level, Side
 
 
 class _Command(Struct, frozen=True, tag=str.lower, forbid_unknown_fields=True):
@@ -14,7 +15,7 @@ class _Command(Struct, frozen=True, tag=str.lower, forbid_unknown_fields=True):
 class Start(_Command, frozen=True):
     """Starts a new game, with a reset. Whatever is left out stays as it is."""
 
-    mode: ModeName | None = None
+    mode: str | None = None
     side: Side | None = None
     level: Level | None = None
 
@@ -31,14 +32,14 @@ class Adjust(_Command, frozen=True):
 class Mask(_Command, frozen=True):
     """Leaves a pellet out of every game until further notice, or brings it back."""
 
-    square: int
+    square: Square
     masked: bool = True
 
 
 class CreditPellet(_Command, frozen=True, tag="credit"):
     """Counts a pellet as eaten."""
 
-    square: int
+    square: Square
 
 
 class Tap(_Command, frozen=True):

@@ -30,6 +30,7 @@ CODES = {
     "newer": "E32",
     "settings": "E40",
     "web": "E41",
+    "plugin": "E42",
 }
 
 
@@ -39,7 +40,7 @@ class Fault(Struct, frozen=True):
     kind: str
     code: str
     where: str = ""
-    """A square as `x,y`, or a button. It fills `{where}`."""
+    """A square as `x,y`, a button or a mode. It fills `{where}`."""
     detail: str = ""
     """What a library or the system said, in English."""
 

@@ -5,12 +5,12 @@ from typing import Any
 from msgspec import Struct
 
 from pi_controller.faults import Fault
-from pi_controller.settings.schema import Level, ModeName, Side
+from pi_controller.settings.schema import Level, Side
 from pi_controller.view import Stage, View
 
 
 class Preferences(Struct, frozen=True):
-    """The settings that a steward can change without a keyboard."""
+    """The settings that the operator can change without a keyboard."""
 
     brightness: int
     volume: int
@@ -20,7 +20,9 @@ class Preferences(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True):
-    mode: ModeName
+    """The board at one moment."""
+
+    mode: str
     game_id: str
     stage: Stage
     resetting: bool

@@ -1,12 +1,18 @@
-"""What a mode wants shown, in the game's own words. `show` turns it into light."""
+"""What a mode wants shown, in the game's own words. `output` turns it into light."""
 
 import functools
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+from engine.whacky.maze import MAX_SIDE, Square, SquareSet
+from hal.ports import PLAYER_BUTTONS
 
 RING_PIXELS = 12
 LIFE_PIXELS = 3
+
+AnySquare = Annotated[Square, Meta(ge=0, lt=MAX_SIDE**2)]
+_Lamp = Annotated[str, Meta(pattern=f"^({'|'.join(PLAYER_BUTTONS)})\\Z")]
 
 Stage = Literal["fresh", "playing", "over"]
 Colour = Literal["white", "yellow", "red", "blue", "pink", "orange", "green", "purple"]
@@ -30,6 +36,8 @@ def hint(key: str, **values: str | int) -> Hint:
 
 
 class Light(Struct, frozen=True):
+    """How one pixel shines."""
+
     colour: Colour
     rhythm: Rhythm = "steady"
 
@@ -51,17 +59,19 @@ class Show(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
+    """Everything that the board, the console and the pages show of one state."""
+
     hint: Hint
-    display: str = ""
+    display: Annotated[str, Meta(pattern=r"^[ -~]*\Z", max_length=200)] = ""
     """Longer text goes word by word, or scrolls if a word is over four characters."""
-    pellets: int = 0
-    """The lit pellets: bit n is the maze's square n."""
-    marks: tuple[tuple[int, Light], ...] = ()
+    pellets: Annotated[SquareSet, Meta(ge=0)] = 0
+    """The lit pellets."""
+    marks: tuple[tuple[AnySquare, Light], ...] = ()
     """Lights on squares, over the pellets. The last one on a square wins."""
     ring: Ring | None = None
-    lives: int = 0
-    lamps: tuple[tuple[str, Light], ...] = ()
+    lives: Annotated[int, Meta(ge=0, le=LIFE_PIXELS)] = 0
+    lamps: tuple[tuple[_Lamp, Light], ...] = ()
     """Lights on the players' buttons, by the button's colour."""
     show: Show | None = None
     presses_eat: bool = False
-    """A press puts any lit pellet out, so its light need not wait for the rules."""
+    """The rules will refuse no press of a lit pellet."""

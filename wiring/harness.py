@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.board.layout import FIRST_LAMP, FIRST_LIFE, load_layout
+from pi_controller.board.layout import load_layout
+from pi_controller.layout import FIRST_LAMP, FIRST_LIFE
 from pi_controller.settings import Settings
 from pi_controller.tools.wiring import driver, parts, power
 from pi_controller.tools.wiring.pins import CONSOLE_BUTTONS, Pin, pi_pins, pico_pins

@@ -1,4 +1,4 @@
-"""A maze and its file. A square is the number `y * width + x`; a set of pellets is a bitmask."""
+"""A maze and its file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,11 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from engine.text import InputError, plain, read_text, split_lines, suggest
+
+Square = int
+"""`y * width + x`."""
+SquareSet = int
+"""A bitmask: bit n is square n."""
 
 MAX_SIDE = 64
 BUILT_IN = ("reference", "starter", "first-evening")

@@ -1,32 +1,11 @@
-"""Which sensor and which pixel belong to each square."""
-
-from dataclasses import dataclass
+"""Works the layout out from the settings, the maze and the map."""
 
 from engine.whacky.maze import Maze, load_maze
 from hal.chain import MAX_CHANNELS, channels_on, chips_for
-from hal.ports import PLAYER_BUTTONS
 from pi_controller.board.map_file import MAX_PIXELS, WiringMap, most_pixels, read_map
+from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.settings import SettingError, Settings
 from pi_controller.settings.checks import blaming
-from pi_controller.view import LIFE_PIXELS, RING_PIXELS
-
-FIRST_LIFE = RING_PIXELS
-FIRST_LAMP = FIRST_LIFE + LIFE_PIXELS
-CONSOLE_PIXELS = FIRST_LAMP + len(PLAYER_BUTTONS)
-
-
-@dataclass(frozen=True)
-class Layout:
-    maze: Maze
-    channels: dict[int, int]
-    """The sensor of each square that has one."""
-    pixels: dict[int, int]
-    """Each square's place in the chain of pixels."""
-    pixel_count: int
-    chips: int
-    """0 with no Pico."""
-    console: bool
-    """The chain starts with the ring, the lives and the players' lamps."""
 
 
 def load_layout(settings: Settings) -> Layout:

@@ -1,19 +1,18 @@
 """The board as the modes meet it: presses of sound pellets, and none while it is being reset."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
-from engine.whacky.maze import mask_of, squares_in
+from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
 from hal import ports
 from pi_controller.board.handles import PullDetector
 from pi_controller.board.health import Health, SensorFault
-from pi_controller.board.layout import Layout
-from pi_controller.board.reset import Reset
+from pi_controller.board.reset import Order, Reset
 from pi_controller.faults import Fault, fault
-from pi_controller.games.api import Cue, Press
+from pi_controller.layout import Layout
 from pi_controller.settings import Settings
 
 # How long the board asks for the handles before Roll plays on with the pellets that are up.
@@ -21,13 +20,12 @@ _ASKING_AFTER_A_DEAD_COIL_S = 3.0
 _ASKING_WITH_NO_COIL_S = 20.0
 
 
-class Pulled(Struct, frozen=True):
-    """Someone pulled the handles, and then pressed these pellets."""
+class Change(Struct, frozen=True):
+    """Pellets were pressed, in order unless `late`. If `pulled`, the handles came first."""
 
-    pressed_since: int
-
-
-News = Press | Pulled | Cue
+    pressed: list[Square]
+    late: bool = False
+    pulled: bool = False
 
 
 class Memory(Struct, frozen=True):
@@ -44,15 +42,14 @@ class Memory(Struct, frozen=True):
 
 
 class Pellets:
+    """Follows every pellet, and gets the board ready for each game. It calls only the hardware."""
+
     def __init__(
-        self,
-        settings: Settings,
-        layout: Layout,
-        hardware: ports.Hardware,
-        memory: Memory,
-        tell: Callable[[News], None],
+        self, settings: Settings, layout: Layout, hardware: ports.Hardware, memory: Memory
     ) -> None:
-        self._settings, self._layout, self._tell = settings, layout, tell
+        self._settings, self._layout = settings, layout
+        self.alert: Literal["warning", "handles"] | None = None
+        """The tune that people must now hear. Whoever plays it clears this."""
         self._port = hardware.board
         self._squares = {channel: square for square, channel in layout.channels.items()}
         self._unwired = layout.maze.pellets & ~mask_of(layout.channels) if self._port else 0
@@ -96,7 +93,8 @@ class Pellets:
             self._held_over = self._to_lift
             self.health.expect_to_rise(self._to_lift, now)
         elif self._to_lift and self._use_coil and fire:
-            self.reset = Reset(now, lambda: self._tell(Cue("warning")), self._pulse, self._look)
+            self.reset = Reset(now)
+            self._conclude(now)
         elif self._to_lift:
             self._wait_for("roll" if self._use_coil else "handles", now + _ASKING_WITH_NO_COIL_S)
 
@@ -109,30 +107,33 @@ class Pellets:
     def abandon(self) -> None:
         """Stops preparing, for a mode that needs no pellets."""
         self.reset, self.waits_for, self._held_over, self._unchecked = None, None, 0, False
+        self.alert = None
         self._pulls.forget()
 
-    def roll(self, now: float) -> bool:
-        """Roll was pressed while the board is not ready. Says whether that did anything."""
-        if self._can_play_on(now):
-            self.waits_for, self._held_over = None, self._to_lift
-        elif self.reset or (self.connected and not self._can_fire_again(now)):
+    def can_play_on(self, now: float) -> bool:
+        """Whether it has asked for the handles long enough to make do with what is up."""
+        if self.waits_for != "handles" or now < self._given_up_at:
             return False
-        else:
-            self.prepare(now, fire=True)
+        return bool(self._layout.maze.pellets & ~(self.down | self.left_out))
+
+    def play_on(self) -> None:
+        self.waits_for, self._held_over = None, self._to_lift
+
+    def try_again(self, now: float) -> bool:
+        """Roll was pressed while the board is not ready. Says whether that did anything."""
+        just_failed = self.waits_for == "handles" and now < self._given_up_at < math.inf
+        if self.reset or (self.connected and (just_failed or not self._use_coil)):
+            return False
+        self.prepare(now, fire=True)
         return True
 
     def lets_roll_throw(self, now: float) -> bool:
-        return (self.ready or self._can_play_on(now)) and not self._pulls.unjudged
+        return (self.ready or self.can_play_on(now)) and not self._pulls.unjudged
 
-    def _can_play_on(self, now: float) -> bool:
-        some_are_up = self._layout.maze.pellets & ~(self.down | self.left_out)
-        return self.waits_for == "handles" and now >= self._given_up_at and bool(some_are_up)
+    def has(self, square: Square) -> bool:
+        return square >= 0 and bool(self._layout.maze.pellets >> square & 1)
 
-    def _can_fire_again(self, now: float) -> bool:
-        just_failed = self.waits_for == "handles" and now < self._given_up_at < math.inf
-        return self._use_coil and not just_failed
-
-    def edges(self, edges: Iterable[ports.Edge], now: float) -> None:
+    def edges(self, edges: Iterable[ports.Edge], now: float) -> Change | None:
         health, pressed = self.health, []
         for channel, down, at in edges:
             square = self._squares.get(channel)
@@ -145,13 +146,13 @@ class Pellets:
                 health.saw_edge(square, at)
                 if self._is_a_press(square, down, at, now):
                     pressed.append(square)
-        self._tell_presses(pressed, now, late=False)
+        return self._pressed(pressed, now, late=False)
 
-    def answer(self, event: ports.Event, now: float) -> None:
+    def answer(self, event: ports.Event, now: float) -> Change | None:
         """Takes the board's events other than edges."""
         match event:
             case ports.Snapshot():
-                self._snapshot(event.down, now)
+                return self._snapshot(event.down, now)
             case ports.LinkDown():
                 kind = "link" if event.reason == "missing" else event.reason
                 self.connected, self._link_fault = False, fault(kind, detail=event.detail)
@@ -162,12 +163,13 @@ class Pellets:
             case ports.PulseRefused() if self.reset:
                 self.reset.refused(event, now)
         self._conclude(now)
+        return None
 
     def deadline(self) -> float:
         resets_at = self.reset.deadline if self.reset else math.inf
         return min(resets_at, self.health.deadline(), self._pulls.deadline)
 
-    def tick(self, now: float) -> None:
+    def tick(self, now: float) -> Change | None:
         for square in self.health.tick(now, self.down):
             self.unmask(square)
         if self.reset and now >= self.reset.deadline:
@@ -177,8 +179,9 @@ class Pellets:
             pressed = self._pulls.pressed_since & self._to_lift
             self.health.saw_stuck(self.down & ~pressed)
             self.abandon()
-            self._tell(Pulled(pressed))
+            return Change(list(squares_in(pressed)), late=True, pulled=True)
         self._conclude(now)
+        return None
 
     def unmask(self, square: int) -> None:
         # A pellet that came back while it was down could never be pressed.
@@ -217,54 +220,57 @@ class Pellets:
             self.health.expect_to_rise(self._to_lift ^ 1 << square, now)
         return down
 
-    def _tell_presses(self, squares: list[int], now: float, late: bool) -> None:
+    def _pressed(self, squares: list[Square], now: float, late: bool) -> Change | None:
         self._held_over &= self.down
         self._conclude(now)
-        if squares:
-            self._tell(Press(squares, late))
+        return Change(squares, late) if squares else None
 
-    def _snapshot(self, channels: int, now: float) -> None:
+    def _snapshot(self, channels: int, now: float) -> Change | None:
         down = mask_of(self._squares[n] for n in squares_in(channels) if n in self._squares)
         before, changed, self.down = self.down, down ^ self.down, down
         self.connected, self._link_fault = True, None
         for square in squares_in(changed):
             self.health.saw_change(square)
         if self._unchecked:
-            self._check_late(before, now)
-        elif self.reset and self.reset.ignores_edges:
+            return self._pressed(self._check_late(before, now), now, late=True)
+        if self.reset and self.reset.ignores_edges:
             self.reset.looked(now, self._to_lift)
-        else:
-            # Rises first: if they were a pull, the presses came after it.
-            for square in squares_in(changed & ~down):
-                self._is_a_press(square, False, now, now)
-            falls = squares_in(changed & down)
-            pressed = [square for square in falls if self._is_a_press(square, True, now, now)]
-            self._tell_presses(pressed, now, late=True)
+            self._conclude(now)
+            return None
+        # Rises first: if they were a pull, the presses came after it.
+        for square in squares_in(changed & ~down):
+            self._is_a_press(square, False, now, now)
+        falls = squares_in(changed & down)
+        pressed = [square for square in falls if self._is_a_press(square, True, now, now)]
+        return self._pressed(pressed, now, late=True)
 
-    def _check_late(self, before: int, now: float) -> None:
+    def _check_late(self, before: SquareSet, now: float) -> list[Square]:
         """The first look at the board in this game. People may have gone ahead without it."""
         pulled = (before & ~self.down).bit_count() * 2 > before.bit_count()
         never_lifted = 0 if pulled else before & self._to_lift
         if not self.play_has_begun or never_lifted | self.left_out == self._layout.maze.pellets:
             self.prepare(now, fire=False)
-            return
+            return []
         self._unchecked, self._held_over = False, never_lifted
-        self._tell_presses(list(squares_in(self._to_lift & ~never_lifted)), now, late=True)
+        return list(squares_in(self._to_lift & ~never_lifted))
 
-    def _pulse(self) -> None:
+    def _carry_out(self, order: Order | None) -> None:
         assert self._port
-        sound = self._layout.channels.keys() - self.health.ailments.keys()
-        watched = mask_of(self._layout.channels[square] for square in sound)
-        everything = (1 << self._layout.chips * 8) - 1
-        self._port.request_pulse(self._settings.coil.pulse_ms, everything & ~watched)
-
-    def _look(self) -> None:
-        assert self._port
-        self._port.request_snapshot()
+        if order == "warn":
+            self.alert = "warning"
+        elif order == "look":
+            self._port.request_snapshot()
+        elif order == "pulse":
+            sound = self._layout.channels.keys() - self.health.ailments.keys()
+            watched = mask_of(self._layout.channels[square] for square in sound)
+            everything = (1 << self._layout.chips * 8) - 1
+            self._port.request_pulse(self._settings.coil.pulse_ms, everything & ~watched)
 
     def _conclude(self, now: float) -> None:
         if self.reset and self.reset.verdict:
             self._end_reset(self.reset, now)
+        elif self.reset:
+            self._carry_out(self.reset.take_order())
         if self.waits_for and self.connected and not (self._to_lift or self._pulls.unjudged):
             self.waits_for = None
 
@@ -286,4 +292,4 @@ class Pellets:
     def _wait_for(self, what: Literal["roll", "handles"], gives_up_at: float = math.inf) -> None:
         self.waits_for, self._given_up_at = what, gives_up_at
         if what == "handles":
-            self._tell(Cue("handles"))
+            self.alert = "handles"

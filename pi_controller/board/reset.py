@@ -4,13 +4,14 @@ The firmware enforces the coil's limits. This is the other half of its safety: a
 warning before every pulse, in which no pellet has moved.
 """
 
-from collections.abc import Callable
 from typing import Literal
 
+from engine.whacky.maze import SquareSet
 from hal.chain import REST_MS
 from hal.ports import PulseRefused
 
 Verdict = Literal["lifted", "stuck", "dead coil", "hands", "cut off"]
+Order = Literal["warn", "pulse", "look"]
 
 _WARNING_S = 1.0
 _PATIENCE_S = 10.0
@@ -23,14 +24,10 @@ _LATE_S = 0.5
 
 
 class Reset:
-    def __init__(
-        self,
-        now: float,
-        warn: Callable[[], None],
-        pulse: Callable[[], None],
-        look: Callable[[], None],
-    ) -> None:
-        self._sound_warning, self._pulse, self._look = warn, pulse, look
+    """Decides each step of one run. Whoever calls it then takes its order and carries it out."""
+
+    def __init__(self, now: float) -> None:
+        self._order: Order | None = None
         self.began = now
         self.verdict: Verdict | None = None
         self.pulled_at = 0
@@ -45,20 +42,24 @@ class Reset:
     def ignores_edges(self) -> bool:
         return self._phase in ("pulse", "settle", "check")
 
-    def tick(self, now: float, down: int) -> None:
-        """Call it at the `deadline`, with the unmasked pellets that are down."""
+    def take_order(self) -> Order | None:
+        order, self._order = self._order, None
+        return order
+
+    def tick(self, now: float, down: SquareSet) -> None:
+        """Takes the step that is due at the `deadline`. `down` leaves masked pellets out."""
         if self._phase in ("pulse", "check") or now > self.deadline + _LATE_S:
             self.verdict = "cut off"
         elif self._phase == "rest":
             self._begin_try(now)
         elif self._phase == "settle":
             self._phase, self.deadline = "check", now + _ANSWER_S
-            self._look()
+            self._order = "look"
         elif not down:
             self.verdict = "lifted"
         else:
             self._phase, self.deadline, self.pulled_at = "pulse", now + _ANSWER_S, down
-            self._pulse()
+            self._order = "pulse"
 
     def disturbed(self, now: float) -> None:
         if self._phase == "warn":
@@ -79,7 +80,7 @@ class Reset:
             self._tries += 1
             self._phase, self.deadline = "settle", now + _SETTLE_S
 
-    def looked(self, now: float, down: int) -> None:
+    def looked(self, now: float, down: SquareSet) -> None:
         if self._phase != "check":
             return
         self.any_rose |= bool(self.pulled_at & ~down)
@@ -105,4 +106,4 @@ class Reset:
             self.verdict = "hands"
             return
         self._phase, self.deadline = "warn", now + _WARNING_S
-        self._sound_warning()
+        self._order = "warn"

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from pi_controller.board.layout import Layout
 from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option
+from pi_controller.layout import Layout
 from pi_controller.runtime.hardware import HardwareError, hold_hardware
 from pi_controller.settings import Settings
 from pi_controller.tools.harness.harness import Harness

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pi_controller.core.preflight import check_settings
+from pi_controller.core.checks import check_settings
 from pi_controller.settings import Settings, load_settings
 
 INSTALLED_SETTINGS = Path("/etc/whacky/whacky.toml")

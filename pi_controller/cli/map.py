@@ -19,11 +19,12 @@ from pathlib import Path
 
 from engine.whacky.maze import mask_of, squares_in
 from hal.chain import channels_on, chips_for
-from pi_controller.board.layout import CONSOLE_PIXELS, Layout, load_layout
+from pi_controller.board.layout import load_layout
 from pi_controller.board.map_file import WiringMap, format_map, most_pixels
 from pi_controller.cli import CommandError
 from pi_controller.cli._harness import add_harness_options, is_simulated, open_harness
 from pi_controller.cli._options import settings_path
+from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.settings import (
     SettingError,
     Settings,

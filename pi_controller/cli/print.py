@@ -2,7 +2,7 @@
 
   roll    a Whacky Roll sheet, 42 x 29.5 cm, with pieces and dice to cut out
   moose   the Bunny Bunny Moose Moose deck, with its path cards, figures and poem
-  signs   the buttons' labels, picture cards of how to play, and the steward's sheet
+  signs   the buttons' labels, picture cards of how to play, and the operator's sheet
 
 examples:
   whacky print roll -o roll.pdf                     one large sheet

@@ -14,12 +14,11 @@ import errno
 import threading
 import webbrowser
 from pathlib import Path
-from typing import get_args
 
 from pi_controller.cli import CommandError
-from pi_controller.core.preflight import check_settings
+from pi_controller.core.checks import check_settings
+from pi_controller.games.registry import installed
 from pi_controller.settings import SettingError, Settings, load_settings, with_setting
-from pi_controller.settings.schema import ModeName
 
 _OPTIONS = {"port": "web.port", "maze": "board.maze", "mode": "game.mode"}
 
@@ -29,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help="the port (default: 8080; 0 takes any free one)")
     add("--config", type=Path, metavar="FILE", help="a settings file")
     add("--maze", metavar="MAZE", help="a built-in maze, such as starter, or a .maze file")
-    add("--mode", type=str.lower, choices=get_args(ModeName), help="the mode to start in")
+    add("--mode", type=str.lower, choices=installed().names, help="the mode to start in")
     add("--seed", type=int, metavar="N", help="makes the dice repeat from run to run")
     add("--open", action="store_true", help="open the page in a browser")
     add("--script", type=Path, nargs="+", metavar="FILE", help="run these scenarios instead")

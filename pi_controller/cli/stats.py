@@ -75,7 +75,7 @@ def _show_totals(title: str, totals: Mapping[str, store.Total]) -> None:
     _show_table(title, ("mode", "games", "won", "out of time", "abandoned", "played"), rows)
 
 
-def _show_games(title: str, games: Iterable[store.Game]) -> None:
+def _show_games(title: str, games: Iterable[store.StoredGame]) -> None:
     rows = (
         (
             game.id,

@@ -15,10 +15,11 @@ from pathlib import Path
 
 from engine.text import InputError, plain
 from engine.whacky.maze import load_maze
-from pi_controller.board.layout import Layout, load_layout
+from pi_controller.board.layout import load_layout
 from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
 from pi_controller.cli._pdf import save
+from pi_controller.layout import Layout
 from pi_controller.settings import SettingError, Settings, check_together, with_setting
 from pi_controller.tools.pdf import PAPERS
 from pi_controller.tools.wiring.power import SWITCH_MILLIAMPS, usual_switch

@@ -1,7 +1,6 @@
 """Turns the buttons' edges into pushes, holds and releases, and plays around a stuck one."""
 
 import math
-from collections.abc import Callable
 
 from hal.ports import BUTTONS, PANEL_BUTTONS, ButtonEdge
 from pi_controller.games.api import HOLD_S, Hold, Push, Release
@@ -11,51 +10,46 @@ _STUCK_S = 10.0
 
 
 class Console:
-    def __init__(self, tell: Callable[[Push | Release | Hold], None]) -> None:
-        self._tell = tell
+    """The buttons as a game meets them. Each method returns the events that it has found."""
+
+    def __init__(self) -> None:
         self.stuck: set[str] = set()
         self._acts_as: dict[str, str] = {}
         """Each button whose push is in progress, and the button that it counts as."""
         self._hold_at: dict[str, float] = {}
         self._stuck_at: dict[str, float] = {}
 
-    def found_held(self, buttons: frozenset[str], now: float) -> None:
+    def found_held(self, buttons: frozenset[str], now: float) -> list[Release]:
         self.stuck &= buttons
         self._stuck_at = dict.fromkeys(buttons - self.stuck, now + _STUCK_S)
-        for button in [*self._acts_as]:
-            self._give_up(button, now)
+        return self._give_up([*self._acts_as], now)
 
-    def edge(self, edge: ButtonEdge, on_board: bool) -> None:
+    def edge(self, edge: ButtonEdge, on_board: bool) -> list[Push | Release]:
         button, down, at = edge
         if down:
             name = self._acts_as[button] = self._standing_in(button, on_board)
             self._hold_at[button] = at + (_MENU_HOLD_S if name == "undo" else HOLD_S)
             self._stuck_at[button] = at + _STUCK_S
-            if name != "undo":
-                self._tell(Push(name, at))
-            return
+            return [] if name == "undo" else [Push(name, at)]
         self.stuck.discard(button)
         self._stuck_at.pop(button, None)
-        if self._acts_as.get(button) == "undo" and button in self._hold_at:
-            self._tell(Push("undo", at))
-        self._give_up(button, at)
+        tapped_undo = self._acts_as.get(button) == "undo" and button in self._hold_at
+        return [*[Push("undo", at)] * tapped_undo, *self._give_up([button], at)]
 
     def deadline(self) -> float:
         if not self._stuck_at:
             return math.inf
         return min([*self._hold_at.values(), *self._stuck_at.values()])
 
-    def tick(self, now: float) -> None:
-        for button in _take_due(self._hold_at, now):
-            self._tell(Hold(self._acts_as[button]))
-        for button in _take_due(self._stuck_at, now):
-            self.stuck.add(button)
-            self._give_up(button, now)
+    def tick(self, now: float) -> list[Hold | Release]:
+        holds = [Hold(self._acts_as[button]) for button in _take_due(self._hold_at, now)]
+        self.stuck.update(stuck := _take_due(self._stuck_at, now))
+        return [*holds, *self._give_up(stuck, now)]
 
-    def _give_up(self, button: str, at: float) -> None:
-        self._hold_at.pop(button, None)
-        if name := self._acts_as.pop(button, None):
-            self._tell(Release(name, at))
+    def _give_up(self, buttons: list[str], at: float) -> list[Release]:
+        for button in buttons:
+            self._hold_at.pop(button, None)
+        return [Release(self._acts_as.pop(each), at) for each in buttons if each in self._acts_as]
 
     def _standing_in(self, button: str, on_board: bool) -> str:
         """Each game has a button that it does not use, which takes over from a stuck one."""

@@ -1,43 +1,57 @@
-"""Owns all state. It takes a batch of events, applies it, draws once, then saves and publishes."""
+"""The one caller: an input goes from the hardware to its owner, then to the outputs, then away."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import cast
 
+from msgspec.structs import replace
+
 from engine.whacky.dice import Dice
 from engine.whacky.maze import squares_in
 from hal import ports
 from hal.alarm import Alarm
-from pi_controller.board.layout import Layout
+from pi_controller.board.pellets import Change, Pellets
 from pi_controller.commands import Command
-from pi_controller.core import saved
+from pi_controller.core import menu, prompts, saved
+from pi_controller.core.checks import checked_command
 from pi_controller.core.console import Console
 from pi_controller.core.lifecycle import Lifecycle
+from pi_controller.core.router import Router
 from pi_controller.faults import Fault, FaultLog, fault
+from pi_controller.games.api import Cue, Hold, Push, Refuse, Release, Request
+from pi_controller.layout import Layout
 from pi_controller.output.presenter import Presenter
 from pi_controller.settings import Settings
-from pi_controller.status import Status
+from pi_controller.status import Preferences, Status
 from pi_controller.store import Store
+from pi_controller.view import View
 
+_REFUSAL_S = 2.5
 # The store writes on its own thread, so a failure shows a moment after the save.
 _STORE_CHECK_S = 1.0
 _STORE_RETRY_S = 5.0
 
 
 class Controller:
+    """The whole application. It applies a batch of events, draws once, saves, and publishes."""
+
     def __init__(
         self, settings: Settings, layout: Layout, hardware: ports.Hardware, store: Store, dice: Dice
     ) -> None:
         self.settings, self.layout, self.data_folder = settings, layout, store.folder
         self._hardware, self._clock, self._store = hardware, hardware.clock, store
         self._presenter = Presenter(layout, hardware, settings.lights.fps)
-        self._host = Lifecycle(settings, layout, hardware, store, dice, self._presenter)
-        self._console = Console(self._host.button)
+        self._pellets = Pellets(settings, layout, hardware, saved.load_board(store, layout.maze))
+        now = self._clock.now()
+        self._lifecycle = Lifecycle(settings, layout.maze, self._pellets, store, dice, now)
+        self._router = Router(settings, self._pellets, self._lifecycle)
+        self._console = Console()
         self._alarm = Alarm(self._clock, self._tick)
         self._store_alarm = Alarm(self._clock, self._check_store)
         self._reported: dict[str, Fault] = {}
         self._fault_log = FaultLog(settings.game.language)
         self._subscribers: list[Callable[[], object]] = []
+        self._applied: Preferences | None = None
         self._last_saved: tuple[object, ...] = ()
 
     def start(self) -> None:
@@ -54,9 +68,12 @@ class Controller:
         self._store.close()
 
     def command(self, command: Command) -> None:
-        """Does what the operator asks. What cannot be done is refused with a hint."""
-        now = self._host.now = self._clock.now()
-        self._host.command(command)
+        """Does what the operator asks. What cannot be done now is refused with a hint.
+
+        A command that could never be right raises `ValueError`, and changes nothing.
+        """
+        now = self._clock.now()
+        self._answer(self._router.command(checked_command(command), now), now)
         self._finish(now)
 
     def subscribe(self, changed: Callable[[], object]) -> Callable[[], None]:
@@ -74,41 +91,43 @@ class Controller:
 
     def sees_board(self) -> bool:
         """Whether it knows the state of every sensor."""
-        return self._host.pellets.connected
+        return self._pellets.connected
 
     def accepts_roll(self) -> bool:
         """Whether Roll would throw the dice now."""
-        return self._host.would_throw(self._clock.now())
+        game, now = self._lifecycle.game, self._clock.now()
+        in_play = self._pellets.lets_roll_throw(now) and not self._router.menu
+        return (
+            in_play and game.stage != "over" and game.mode.accepts_roll(game.state, game.time(now))
+        )
 
     def record(self) -> str | None:
         """The game so far for `whacky replay`, if its mode knows enough to write it down."""
-        game = self._host.game
-        return game.mode.record(game.state)
+        return self._lifecycle.game.record()
 
     def status(self) -> Status:
-        host, game, view = self._host, self._host.game, self._host.view()
+        pellets, game, view = self._pellets, self._lifecycle.game, self._view()
         return Status(
-            mode=game.session.mode,
+            mode=game.mode.name,
             game_id=game.session.id,
             stage=game.stage,
-            resetting=not host.pellets.ready,
+            resetting=not pellets.ready,
             view=view,
             pellets=tuple(squares_in(view.pellets)),
             report=game.mode.report(game.state),
             seconds_left=game.seconds_left(self._clock.now()),
             faults=self._faults(),
-            sensors=dict.fromkeys(squares_in(host.pellets.down), "down")
-            | host.pellets.health.ailments,
-            preferences=host.preferences,
+            sensors=dict.fromkeys(squares_in(pellets.down), "down") | pellets.health.ailments,
+            preferences=self._lifecycle.preferences,
         )
 
     def _receive(self, events: Sequence[ports.Event]) -> None:
-        if len(events) == 1 and type(edge := events[0]) is ports.Edge and edge.down:
-            self._presenter.put_out(edge.channel)
-        now = self._host.now = self._clock.now()
+        now = self._clock.now()
         for kind, alike in groupby(events, type):
             if kind is ports.Edge:
-                self._host.pellets.edges(cast("Iterable[ports.Edge]", alike), now)
+                self._route_pellets(
+                    self._pellets.edges(cast("Iterable[ports.Edge]", alike), now), now
+                )
             else:
                 for event in alike:
                     self._take(event, now)
@@ -117,15 +136,16 @@ class Controller:
     def _take(self, event: ports.Event, now: float) -> None:
         match event:
             case ports.ButtonEdge():
-                self._console.edge(event, self._host.game.mode.ON_BOARD)
+                on_board = self._lifecycle.game.mode.on_board
+                self._route_buttons(self._console.edge(event, on_board), now)
             case ports.ButtonsHeld(buttons):
-                self._console.found_held(buttons, now)
+                self._route_buttons(self._console.found_held(buttons, now), now)
             case ports.PartStatus(part, None):
                 self._reported.pop(part, None)
             case ports.PartStatus(part, str(problem)):
                 self._reported[part] = fault(part, detail=problem)
             case _:
-                self._host.pellets.answer(event, now)
+                self._route_pellets(self._pellets.answer(event, now), now)
                 if isinstance(event, ports.PulseDone):
                     self._store.save({}, counts={"pulses": 1})
 
@@ -133,37 +153,75 @@ class Controller:
         if now < self._deadline():
             self._alarm.no_later_than(self._deadline())
             return
-        self._host.now = now
-        self._console.tick(now)
-        self._host.tick()
+        self._route_buttons(self._console.tick(now), now)
+        self._route_pellets(self._pellets.tick(now), now)
+        self._answer(self._router.tick(now), now)
         self._finish(now)
 
     def _deadline(self) -> float:
-        return min(self._host.deadline(), self._console.deadline())
+        return min(self._router.deadline(), self._pellets.deadline(), self._console.deadline())
+
+    def _route_buttons(self, events: Iterable[Push | Release | Hold], now: float) -> None:
+        for event in events:
+            self._answer(self._router.button(event, now), now)
+
+    def _route_pellets(self, change: Change | None, now: float) -> None:
+        if change:
+            self._answer(self._router.pellets(change, now), now)
+
+    def _answer(self, requests: Iterable[Request], now: float) -> None:
+        for request in requests:
+            if isinstance(request, Cue):
+                self._presenter.sound(request.name, now, request.notes)
+            elif isinstance(request, Refuse):
+                self._router.refusal = request.hint, now + _REFUSAL_S
+                self._presenter.blink(request.square, now)
+                self._presenter.sound("warning" if self._pellets.reset else "refuse", now)
+            elif self.settings.has_sensors and self._pellets.has(request.square):
+                self._pellets.health.saw_credit(request.square)
 
     def _finish(self, now: float) -> None:
-        host = self._host
-        host.now = now
-        host.catch_up()
-        between_games = host.game.stage != "playing"
-        codes = tuple(sorted({f.code for f in self._faults()})) if between_games else ()
-        self._presenter.show(host.view(), host.game.epoch, codes, now)
+        lifecycle, pellets = self._lifecycle, self._pellets
+        self._answer(self._router.settle(now), now)
+        if lifecycle.game.mode.name in lifecycle.failures:
+            lifecycle.drop_failed_game(now)
+            self._answer(self._router.settle(now), now)
+        # Last, so that nothing can drown the solenoid's warning.
+        if pellets.alert:
+            self._presenter.sound(pellets.alert, now)
+            pellets.alert = None
+        if lifecycle.preferences is not self._applied:
+            self._applied = lifecycle.preferences
+            self._presenter.set_levels(self._applied.brightness, self._applied.volume)
+        game = lifecycle.game
+        codes = () if game.stage == "playing" else tuple(sorted({f.code for f in self._faults()}))
+        self._presenter.show(self._view(), game.epoch, codes, now)
         self._save(now)
         self._fault_log.note(self._faults())
         self._alarm.no_later_than(self._deadline())
         for changed in self._subscribers:
             changed()
 
+    def _view(self) -> View:
+        router, game = self._router, self._lifecycle.game
+        view = game.view()
+        if router.menu:
+            view = menu.view(router.menu, self._lifecycle.preferences, view.pellets)
+        elif not self._pellets.ready:
+            view = prompts.reset_view(self._pellets, view.pellets, game.epoch)
+        elif not self.settings.console.fitted:
+            view = prompts.with_no_console(view, game)
+        elif self._lifecycle.offering and game.stage == "playing":
+            view = prompts.with_offer(view)
+        return replace(view, hint=router.refusal[0]) if router.refusal else view
+
     def _save(self, now: float) -> None:
-        game, board = self._host.game, self._host.pellets.memory()
+        game, board = self._lifecycle.game, self._pellets.memory()
         # The computer's own games would wear the card out for nobody.
-        current: tuple[object, ...] = (game.session.id, board)
-        if not game.is_attract:
-            current = (game.session, game.state, board)
+        current = (game.session.id, board) if game.mode.demo else (game.session, game.state, board)
         if current != self._last_saved:
             self._last_saved = current
-            result = game.result(now) if game.stage == "over" else None
-            saved.save_game(self._store, game, board, result, now)
+            saved.save_game(self._store, game, board, now)
             self._store_alarm.no_later_than(now + _STORE_CHECK_S)
 
     def _check_store(self, now: float) -> None:
@@ -174,8 +232,9 @@ class Controller:
             self._finish(now)
 
     def _faults(self) -> tuple[Fault, ...]:
-        faults = self._host.pellets.faults()
+        faults = self._pellets.faults()
         faults += [fault("button", button) for button in sorted(self._console.stuck)]
+        faults += [fault("plugin", *failure) for failure in self._lifecycle.failures.items()]
         if problem := self._store.problem:
             faults.append(fault(problem.kind, detail=problem.detail))
         return (*faults, *self._reported.values())

@@ -1,107 +1,108 @@
 """One game of any mode, with its own clock, its time limit and its result."""
 
-import importlib
 import math
-import os
 from collections.abc import Sequence
-from typing import Any, Literal, Self, cast
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.whacky.dice import Dice
-from engine.whacky.maze import Maze
-from pi_controller.games.api import Cue, Event, LeftOut, Mode, Push, Refuse, Request, Stage, Tick
+from engine.whacky.maze import Maze, SquareSet
+from pi_controller.games import api
+from pi_controller.games.api import Cue, Mode, Press, Push, Refuse, Release, Request
 from pi_controller.settings import Settings
-from pi_controller.settings.schema import ModeName
 from pi_controller.store import Result
-from pi_controller.view import Show, View, hint
+from pi_controller.view import Show, Stage, View, hint
 
 
 def dice_for(settings: Settings, seed: int | None = None) -> Dice:
     return Dice(settings.dice.wit, settings.dice.number, settings.dice.colour, seed)
 
 
-def mode_named(name: ModeName) -> Mode[Any]:
-    game = "box" if name in ("moose", "quickdraw") else "whacky"
-    return cast(Mode[Any], importlib.import_module(f"pi_controller.games.{game}.{name}"))
-
-
-class Session(Struct, frozen=True):
+class GameSession(Struct, frozen=True):
     """All that is saved beside the mode's state. Times are on the game's own clock."""
 
     id: str
-    mode: ModeName
+    mode: str
     maze: Maze
-    boot_mode: ModeName
-    came_from: ModeName
-    """The last mode that people played, to which attract goes back."""
+    boot_mode: str
+    came_from: str
+    """The last mode that people played, to which a demo goes back."""
     time_limit: int = 0
-    left_out: int = 0
+    left_out: SquareSet = 0
     seconds: float = 0.0
     began: float | None = None
     ended: float | None = None
     timed_out: bool = False
     joined: bool = False
     """Someone has touched a game on the box, so even a fresh one has players to keep."""
+    deferred: tuple[tuple[float, Press], ...] = ()
+    """Pellets pressed under the menu, each with its time."""
     version: Literal[1] = 1
 
 
-class Game:
-    def __init__(self, session: Session, state: Any, dice: Dice, now: float) -> None:
-        self.session, self.state, self._dice = session, state, dice
-        self.mode = mode_named(session.mode)
-        self.is_attract = session.mode == "attract"
-        self.takes_pellets = self.mode.ON_BOARD and not self.is_attract
-        self.stage: Stage = "over" if session.timed_out else self.mode.stage(state)
+class RunningGame:
+    """A mode's state, and what every game has around it: a clock, a time limit and a result."""
+
+    def __init__(
+        self, mode: Mode[Any], session: GameSession, state: Any, dice: Dice, now: float
+    ) -> None:
+        self.mode, self.session, self.state, self._dice = mode, session, state, dice
+        self.takes_pellets = mode.on_board and not mode.demo
+        self.stage: Stage = "over" if session.timed_out else mode.stage(state)
         self.epoch = now - session.seconds
         """When, on the machine's clock, the game's clock read 0."""
-        self._paused_at: float | None = None
-
-    @classmethod
-    def begin(
-        cls,
-        name: ModeName,
-        came_from: ModeName,
-        settings: Settings,
-        maze: Maze,
-        dice: Dice,
-        now: float,
-    ) -> Self:
-        mode = mode_named(name)
-        limit = settings.game.time_limit_s if mode.ON_BOARD and name != "attract" else 0
-        session = Session(os.urandom(8).hex(), name, maze, settings.game.mode, came_from, limit)
-        return cls(session, mode.begin(settings, maze), dice, now)
+        self.paused_at: float | None = None
+        self.held: set[str] = set()
+        """The buttons whose push this game got. Only their holds and releases are its own."""
 
     def time(self, now: float) -> float:
-        return (now if self._paused_at is None else self._paused_at) - self.epoch
+        return (now if self.paused_at is None else self.paused_at) - self.epoch
 
     def pause(self, paused: bool, now: float) -> None:
-        self.epoch, self._paused_at = now - self.time(now), now if paused else None
+        self.epoch, self.paused_at = now - self.time(now), now if paused else None
 
-    def handle(self, event: Event, now: float) -> Sequence[Request]:
-        if not (self.mode.ON_BOARD or self.session.joined):
+    def handle(self, event: api.Event, now: float) -> Sequence[Request]:
+        if not (self.mode.on_board or self.session.joined):
             self.session = replace(self.session, joined=True)
         return self._handle(event, self.time(now))
 
-    def leave_out(self, pellets: int, now: float) -> Sequence[Request]:
+    def push(self, push: Push, now: float) -> Sequence[Request]:
+        self.held.add(push.button)
+        return self.handle(Push(push.button, self.time(push.at)), now)
+
+    def release(self, button: str, at: float, now: float) -> Sequence[Request]:
+        self.held.remove(button)
+        return self.handle(Release(button, self.time(at)), now)
+
+    def leave_out(self, pellets: SquareSet, now: float) -> Sequence[Request]:
         self.session = replace(self.session, left_out=pellets)
-        return self.handle(LeftOut(pellets), now)
+        return self.handle(api.LeftOut(pellets), now)
+
+    def defer(self, press: Press, now: float) -> None:
+        self.session = replace(
+            self.session, deferred=(*self.session.deferred, (self.time(now), press))
+        )
+
+    def count_deferred(self, now: float) -> list[Request]:
+        """Plays each deferred press at its own time, and the deadlines between and after them."""
+        deferred, self.session = self.session.deferred, replace(self.session, deferred=())
+        requests: list[Request] = []
+        for time, press in (*deferred, (self.time(now), None)) if deferred else ():
+            while (due := self._due()) <= time:
+                requests += self._tick(due)
+            requests += self._handle(press, time) if press else ()
+        return requests
 
     def deadline(self) -> float:
-        if self._paused_at is not None or self.session.timed_out:
-            return math.inf
-        return self.epoch + min(self._mode_deadline(), self._time_up_at())
+        waits = self.paused_at is not None or self.session.deferred
+        return math.inf if waits else self.epoch + self._due()
 
     def tick(self, now: float) -> Sequence[Request]:
-        """Call it at the deadline."""
-        due, time_up_at = self._mode_deadline(), self._time_up_at()
-        if due < time_up_at:
-            # Taking the epoch off again can round to just before the deadline.
-            return self._handle(Tick(), max(self.time(now), due))
-        self.session = replace(self.session, ended=time_up_at, timed_out=True)
-        self.stage = "over"
-        return [Cue("time_up")]
+        """Runs the mode's timer, or ends the game if its time is up."""
+        # Taking the epoch off again can round to just before the deadline.
+        return self._tick(max(self.time(now), self._due()))
 
     def over_since(self) -> float:
         """On the machine's clock, and infinity while it is not over."""
@@ -113,46 +114,58 @@ class Game:
         return max(0, math.ceil(self.session.time_limit - self._seconds_played(now)))
 
     def view(self) -> View:
-        view = self.mode.view(self.state)
         if not self.session.timed_out:
-            return view
+            return self.mode.view(self.state)
         score = self.mode.outcome(self.state).score
         return View(hint("time_up", score=score), f"TIME {score}", show=Show("win", 0.0))
+
+    def record(self) -> str | None:
+        return self.mode.record(self.state) if self.mode.record else None
 
     def result(self, now: float) -> Result | None:
         """How it ended, or how far it got. A game that nobody played has no result."""
         session = self.session
-        if self.stage == "fresh":
+        if self.stage == "fresh" or self.mode.demo:
             return None
         outcome = self.mode.outcome(self.state)
         return Result(
             session.id,
             session.mode,
-            session.maze.name if self.mode.ON_BOARD else "",
+            session.maze.name if self.mode.on_board else "",
             outcome.winners,
             outcome.score,
             self._seconds_played(now),
             "time" if session.timed_out else "won" if self.stage == "over" else "abandoned",
-            self.mode.record(self.state),
+            self.record(),
+            self.mode.best,
         )
 
-    def _handle(self, event: Event, time: float) -> Sequence[Request]:
+    def _handle(self, event: api.Event, time: float) -> Sequence[Request]:
+        mode = self.mode
         if self.session.timed_out:
             return [Refuse(hint("game_over"))] if isinstance(event, Push) else ()
-        self.state, requests = self.mode.handle(self.state, event, time, self._dice)
-        stage = self.mode.stage(self.state)
-        if stage != self.stage:
+        self.state, requests = mode.handle(self.state, event, time, self._dice)
+        if (stage := mode.stage(self.state)) != self.stage:
             self.stage, began = stage, self.session.began
             self.session = replace(
                 self.session,
                 began=None if stage == "fresh" else time if began is None else began,
                 ended=time if stage == "over" else None,
             )
-        return requests
+        if mode.tunes:
+            own = {Cue(name): Cue(name, notes) for name, notes in mode.tunes.items()}
+            requests = [own.get(each, each) if type(each) is Cue else each for each in requests]
+        return () if mode.demo else requests
 
-    def _mode_deadline(self) -> float:
-        deadline = self.mode.deadline(self.state)
-        return math.inf if deadline is None else deadline
+    def _tick(self, time: float) -> Sequence[Request]:
+        if self._due() < (time_up_at := self._time_up_at()):
+            return self._handle(api.Tick(), time)
+        self.session, self.stage = replace(self.session, ended=time_up_at, timed_out=True), "over"
+        return [Cue("time_up")]
+
+    def _due(self) -> float:
+        deadline = None if self.session.timed_out else self.mode.deadline(self.state)
+        return min(math.inf if deadline is None else deadline, self._time_up_at())
 
     def _time_up_at(self) -> float:
         limit, began = self.session.time_limit, self.session.began

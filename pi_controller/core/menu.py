@@ -1,4 +1,4 @@
-"""The steward's menu, on the console alone. It answers with the operator's own commands."""
+"""The operator's menu, on the console alone. It answers with the operator's own commands."""
 
 from typing import Any, get_args
 
@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from pi_controller.commands import Adjust, Start
 from pi_controller.games.api import Cue, Refuse
 from pi_controller.settings import Settings
-from pi_controller.settings.schema import Level, ModeName
+from pi_controller.settings.schema import Level
 from pi_controller.status import Preferences
 from pi_controller.view import RING_PIXELS, Light, Ring, View, hint
 
 _IDLE_S = 15.0
-_MODES_WITHOUT_A_BOARD = ("moose", "quickdraw", "table")
 _LABELS = {
     "mode": "MODE",
     "new_game": "NEW GAME",
@@ -25,12 +24,14 @@ _LABELS = {
 
 
 class Menu(Struct, frozen=True):
+    """Where an open menu stands."""
+
     choices: dict[str, tuple[Any, ...]]
     """Each item, with the values that it can take."""
-    mode: ModeName
+    mode: str
     closes_at: float
     code: tuple[str, ...]
-    """The steward's code, until it has been given."""
+    """The operator's code, until it has been given."""
     entered: tuple[str, ...] = ()
     place: int = 0
 
@@ -39,11 +40,11 @@ class Menu(Struct, frozen=True):
         return list(self.choices)[self.place]
 
 
-Answer = Start | Adjust | Cue | Refuse
+_Step = tuple[Menu | None, Start | Adjust | None, Cue | Refuse | None]
+"""The menu, or None if it has closed; what the operator has chosen; and the answer to the push."""
 
 
-def open_menu(settings: Settings, mode: ModeName, now: float) -> Menu:
-    modes = get_args(ModeName) if settings.board.fitted else _MODES_WITHOUT_A_BOARD
+def open_menu(settings: Settings, modes: tuple[str, ...], mode: str, now: float) -> Menu:
     choices: dict[str, tuple[Any, ...]] = {
         "mode": modes if mode in modes else (mode, *modes),
         "new_game": (),
@@ -58,37 +59,34 @@ def open_menu(settings: Settings, mode: ModeName, now: float) -> Menu:
     return Menu(choices, mode, now + _IDLE_S, code)
 
 
-def push(
-    menu: Menu, button: str, preferences: Preferences, now: float
-) -> tuple[Menu | None, list[Answer]]:
-    """The menu after a push, or None if it has closed."""
+def push(menu: Menu, button: str, preferences: Preferences, now: float) -> _Step:
     menu = replace(menu, closes_at=now + _IDLE_S)
     if button == "undo":
-        return None, [Cue("leave")]
+        return None, None, Cue("leave")
     if menu.code:
         return _enter_code(menu, button)
     if button in ("up", "down"):
         place = (menu.place + (1 if button == "down" else -1)) % len(menu.choices)
-        return replace(menu, place=place), [Cue("adjust")]
+        return replace(menu, place=place), None, Cue("adjust")
     if button in ("left", "right") and menu.choices[menu.item]:
         value = _next_value(menu, preferences, 1 if button == "right" else -1)
         if menu.item == "mode":
-            return replace(menu, mode=value), [Cue("adjust")]
-        return menu, [Adjust(**{menu.item: value}), Cue("adjust")]
+            return replace(menu, mode=value), None, Cue("adjust")
+        return menu, Adjust(**{menu.item: value}), Cue("adjust")
     if button != "roll":
-        return menu, [Refuse(hint("menu_help"))]
-    starts = {"mode": Start(menu.mode), "new_game": Start()}
-    return None, [starts.get(menu.item, Cue("confirm"))]
+        return menu, None, Refuse(hint("menu_help"))
+    start = {"mode": Start(menu.mode), "new_game": Start()}.get(menu.item)
+    return None, start, None if start else Cue("confirm")
 
 
-def _enter_code(menu: Menu, button: str) -> tuple[Menu | None, list[Answer]]:
+def _enter_code(menu: Menu, button: str) -> _Step:
     """A wrong code shows only at its end, so that it cannot be found one button at a time."""
     entered = (*menu.entered, button)
     if len(entered) < len(menu.code):
-        return replace(menu, entered=entered), [Cue("adjust")]
+        return replace(menu, entered=entered), None, Cue("adjust")
     if entered == menu.code:
-        return replace(menu, code=()), [Cue("confirm")]
-    return None, [Refuse(hint("wrong_code"))]
+        return replace(menu, code=()), None, Cue("confirm")
+    return None, None, Refuse(hint("wrong_code"))
 
 
 def _value(menu: Menu, preferences: Preferences) -> Any:

@@ -1,17 +1,36 @@
-"""What the board shows while it is not ready for a game."""
+"""What the board says in place of the game: the reset's steps, and advice of its own."""
 
+from msgspec.structs import replace
+
+from engine.whacky.maze import SquareSet
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.board.pellets import Pellets
+from pi_controller.core.game import RunningGame
 from pi_controller.view import Light, Show, View, hint
 
 
-def prompt(pellets: Pellets, lit: int, epoch: float) -> View:
+def reset_view(pellets: Pellets, lit: SquareSet, epoch: float) -> View:
     """`lit` are the new game's pellets, and `epoch` is when its clock read 0."""
     if pellets.reset:
-        return View(
-            hint("hands_off"), "HAND OFF", show=Show("warning", pellets.reset.began - epoch)
-        )
+        return warning_view(pellets.reset.began - epoch)
     if pellets.waits_for == "handles":
         return View(hint("pull_handles"), "PULL", show=Show("handles", 0.0))
     lamps = tuple((button, Light("green", "pulse")) for button in PLAYER_BUTTONS)
     return View(hint("roll_to_reset"), "ROLL", lit & ~pellets.down, lamps=lamps)
+
+
+def warning_view(since: float) -> View:
+    return View(hint("hands_off"), "HAND OFF", show=Show("warning", since))
+
+
+def with_offer(view: View) -> View:
+    return replace(view, hint=hint("offer"), display=f"{view.display} HOLD ROLL FOR NEW GAME")
+
+
+def with_no_console(view: View, game: RunningGame) -> View:
+    mode = game.mode
+    if mode.page:
+        untouched = game.stage == "fresh" and not game.session.joined
+        return replace(view, hint=hint("use_the_page", page=f"/{mode.page}")) if untouched else view
+    key = "all_eaten" if game.stage == "over" else mode.hint_with_no_console
+    return replace(view, hint=hint(key)) if key else view

@@ -1,7 +1,8 @@
 """What the controller keeps in the store, and what of it still holds after a boot."""
 
 import logging
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -9,10 +10,11 @@ from msgspec.structs import asdict, replace
 from engine.whacky.dice import Dice
 from engine.whacky.maze import Maze
 from pi_controller.board.pellets import Memory
-from pi_controller.core.game import Game, Session, mode_named
+from pi_controller.core.game import GameSession, RunningGame
+from pi_controller.games.api import Mode
 from pi_controller.settings import Settings
 from pi_controller.status import Preferences
-from pi_controller.store import Result, Store
+from pi_controller.store import Store
 
 _log = logging.getLogger(__name__)
 
@@ -39,7 +41,10 @@ def load_preferences(store: Store, settings: Settings) -> Preferences:
         for name, value in asdict(current).items()
         if value != getattr(saved.in_settings, name)
     }
-    return replace(saved.chosen, **edited)
+    # The first release could save levels that are out of range.
+    chosen = replace(saved.chosen, **edited)
+    brightness, volume = min(max(chosen.brightness, 1), 100), min(max(chosen.volume, 0), 100)
+    return replace(chosen, brightness=brightness, volume=volume)
 
 
 def save_preferences(store: Store, settings: Settings, preferences: Preferences) -> None:
@@ -51,32 +56,49 @@ def load_board(store: Store, maze: Maze) -> Memory:
     return saved if saved and saved.rows == maze.rows else Memory(maze.rows)
 
 
-def load_game(store: Store, maze: Maze, dice: Dice, now: float) -> Game | None:
-    """The last game, unless it was on another maze than the one that is now on the board."""
-    game = _playable_game(store, dice, now)
-    if game and (not game.mode.ON_BOARD or game.session.maze.rows == maze.rows):
+def load_game(
+    store: Store,
+    modes: Mapping[str, Mode[Any]],
+    failures: dict[str, str],
+    maze: Maze,
+    dice: Dice,
+    now: float,
+) -> RunningGame | None:
+    """The last game, if it can go on. If its plug-in has gone, that goes into `failures`."""
+    session, game = store.load("session", GameSession), None
+    if session and session.mode in modes:
+        game = _playable_game(store, session, modes[session.mode], dice, now)
+    elif session and session.began is not None and session.ended is None:
+        failures.setdefault(session.mode, "it is not installed, so its saved game is set aside")
+    if game and (not game.mode.on_board or game.session.maze.rows == maze.rows):
         return game
     if game and game.stage == "playing":
         store.save({}, game.result(now))
-    store.set_aside("state")
+    set_game_aside(store)
     return None
 
 
-def _playable_game(store: Store, dice: Dice, now: float) -> Game | None:
-    session = store.load("session", Session)
-    state = session and store.load("state", mode_named(session.mode).STATE)
-    if session is None or state is None:
+def _playable_game(
+    store: Store, session: GameSession, mode: Mode[Any], dice: Dice, now: float
+) -> RunningGame | None:
+    if (state := store.load("state", mode.state)) is None:
         return None
     # SQLite has no checksums, and a state that decodes but cannot be shown would end every boot.
     try:
-        game = Game(session, state, dice, now)
-        game.view(), game.deadline(), game.result(now), game.mode.report(state)
+        game = RunningGame(mode, session, state, dice, now)
+        game.view(), game.deadline(), game.result(now), mode.report(state)
     except Exception as error:
         _log.warning("The saved game cannot be played, and is set aside: %r", error)
         return None
     return game
 
 
-def save_game(store: Store, game: Game, board: Memory, result: Result | None, now: float) -> None:
+def save_game(store: Store, game: RunningGame, board: Memory, now: float) -> None:
     session = replace(game.session, seconds=game.time(now))
+    result = game.result(now) if game.stage == "over" else None
     store.save({"session": session, "state": game.state, "board": board}, result)
+
+
+def set_game_aside(store: Store) -> None:
+    store.set_aside("session")
+    store.set_aside("state")

@@ -1,1 +1,1 @@
-"""The modes: each is a pure state machine, as `base` describes."""
+"""What is played. Each mode is a pure state machine, as `api` describes."""

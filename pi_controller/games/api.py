@@ -1,19 +1,27 @@
-"""What a mode is: a pure state machine, with the events it gets and the requests it makes.
+"""All that a game needs: the events that it gets, the requests that it makes, and `Mode`.
 
 Times are seconds of the game's own clock, which starts at 0 and stands still while the power is
 off. So a state holds no absolute time, and resuming it is a load.
 """
 
-from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from engine.whacky.dice import Dice
-from engine.whacky.maze import Maze
-from pi_controller.settings import Settings
-from pi_controller.view import Hint, View
+from engine.whacky.dice import Dice as Dice
+from engine.whacky.maze import Maze as Maze
+from engine.whacky.maze import Square, SquareSet
+from pi_controller.settings import Settings as Settings
+from pi_controller.view import AnySquare
+from pi_controller.view import Hint as Hint
+from pi_controller.view import Light as Light
+from pi_controller.view import Ring as Ring
+from pi_controller.view import Show as Show
 from pi_controller.view import Stage as Stage
+from pi_controller.view import View as View
+from pi_controller.view import hint as hint
 
 HOLD_S = 2.0
 
@@ -21,20 +29,20 @@ HOLD_S = 2.0
 class Press(Struct, frozen=True):
     """Pellets went down, in this order. If `late`, a gap hid them, and the order is unknown."""
 
-    squares: Sequence[int]
+    squares: Sequence[Square]
     late: bool = False
 
 
 class LeftOut(Struct, frozen=True):
     """The pellets that cannot be played now, such as those with a masked sensor."""
 
-    pellets: int
+    pellets: SquareSet
 
 
 class Credit(Struct, frozen=True):
     """The operator counts a pellet as eaten."""
 
-    square: int
+    square: Square
 
 
 class Push(Struct, frozen=True):
@@ -45,7 +53,7 @@ class Push(Struct, frozen=True):
 
 
 class Release(Struct, frozen=True):
-    """A button came up, or was given up as stuck."""
+    """A button came up, was given up as stuck, or was down as the menu opened."""
 
     button: str
     at: float
@@ -69,75 +77,84 @@ class Tick(Struct, frozen=True):
 
 Event = Press | LeftOut | Credit | Push | Release | Hold | Action | Tick
 
+_UpToTenThousand = Annotated[int, Meta(ge=0, le=10_000)]
+Notes = tuple[tuple[_UpToTenThousand, _UpToTenThousand], ...]
+"""Hertz and milliseconds. 0 Hz is a rest."""
+
 
 class Cue(Struct, frozen=True):
-    """Play the tune of this name, with its short light show if it has one."""
+    """Play the tune of this name: one of the mode's own, or one of the board's."""
 
     name: str
+    notes: Notes = ()
 
 
 class Refuse(Struct, frozen=True):
     """Answer a wrong action with a blink, a sound and a hint."""
 
     hint: Hint
-    square: int | None = None
+    square: AnySquare | None = None
 
 
 class Credited(Struct, frozen=True):
     """A pellet was counted although its sensor gave no signal."""
 
-    square: int
+    square: AnySquare
 
 
 Request = Cue | Refuse | Credited
 
 
 class Outcome(Struct, frozen=True):
-    """How a game ended. `score` is the pellets eaten, or the winner's points."""
+    """How a game stands. It has no winners until it is over."""
 
     winners: tuple[str, ...]
-    score: int
+    score: Annotated[int, Meta(ge=-(10**9), le=10**9)]
 
 
 State = TypeVar("State")
 
 
-class Mode(Protocol[State]):
-    """Each mode is a module with these names.
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Mode(Generic[State]):
+    """One way to play: pure functions on its own state, and a description of itself.
 
-    What all modes share is the controller's: the reset, the menu, the time limit, idleness, and
-    Roll starting the next game once the stage is `over`.
+    The board does what all modes share: the reset, the menu, the time limit, saving, and Roll
+    starting the next game once the stage is `over`.
     """
 
-    @property
-    def STATE(self) -> type[State]:
-        """A frozen msgspec Struct with a `version`, holding its own maze and options."""
+    name: str
+    state: type[State]
+    """A frozen msgspec Struct with a `version`, which is saved after each change."""
+    begin: Callable[[Settings, Maze], State]
+    handle: Callable[[State, Event, float, Dice], tuple[State, Sequence[Request]]]
+    """Gets the time, too. Chance comes from the dice alone: their throws, or their `random`."""
+    view: Callable[[State], View]
+    stage: Callable[[State], Stage]
+    outcome: Callable[[State], Outcome]
+    deadline: Callable[[State], float | None] = lambda state: None
+    """When the mode next wants a `Tick`, which must move or clear this deadline."""
+    accepts_roll: Callable[[State, float], bool] = lambda state, now: False
+    report: Callable[[State], dict[str, Any]] = lambda state: {}
+    """JSON for pages and scenarios. `game` holds the keys of `whacky replay --json`."""
+    record: Callable[[State], str | None] | None = None
+    """The game as a record for `whacky replay`."""
 
-    @property
-    def ON_BOARD(self) -> bool:
-        """Whether it is played on the maze. If not, it gets no pellets and needs no reset."""
-
-    def begin(self, settings: Settings, maze: Maze) -> State: ...
-
-    def handle(
-        self, state: State, event: Event, now: float, dice: Dice
-    ) -> tuple[State, Sequence[Request]]:
-        """Chance comes from `dice` alone: its throws, or its `random`."""
-
-    def deadline(self, state: State) -> float | None:
-        """When the mode next wants a `Tick`, which must move or clear this deadline."""
-
-    def view(self, state: State) -> View: ...
-
-    def stage(self, state: State) -> Stage: ...
-
-    def outcome(self, state: State) -> Outcome:
-        """The result so far, with no winners until the game is over."""
-
-    def accepts_roll(self, state: State, now: float) -> bool: ...
-
-    def report(self, state: State) -> dict[str, Any]:
-        """JSON for pages and scenarios. `game` holds the keys of `whacky replay --json`."""
-
-    def record(self, state: State) -> str | None:
-        """The game as a record for `whacky replay`, if the mode knows enough to write one."""
+    on_board: bool = True
+    """Whether it is played on the maze. If not, it gets no pellets and needs no reset."""
+    needs: tuple[Literal["board", "sensors", "console"], ...] = ()
+    demo: bool = False
+    """It plays itself, in silence, on an idle board. Any touch ends it."""
+    opponent: bool = False
+    """The computer plays one side, as the settings' `[solo]` says."""
+    page: Literal["", "play", "deck"] = ""
+    """The page that can play it with no console. Every other page draws it from its view."""
+    hint_with_no_console: str = ""
+    """Takes the place of hints that speak of buttons."""
+    best: Literal["highest", "lowest", "quickest"] = "highest"
+    """Which results lead: by score and then by time, or by time alone."""
+    keys: tuple[str, ...] = ()
+    """The dotted keys of its report that a scenario may ask for."""
+    tunes: Mapping[str, Notes] = field(default_factory=dict)
+    words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each language: `title`, `rules` (a line each), and the text of each of its hints."""

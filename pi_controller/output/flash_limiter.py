@@ -12,6 +12,8 @@ _WITHIN_S = 1.5
 
 
 class FlashLimiter:
+    """Lets the whole board change twice in 1.5 s at most."""
+
     def __init__(self) -> None:
         self._shown: View | None = None
         self._changed_at = deque([-math.inf] * _CHANGES, maxlen=_CHANGES)

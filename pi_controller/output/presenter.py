@@ -2,11 +2,9 @@
 
 import math
 
-from msgspec.structs import replace
-
 from hal.alarm import Alarm
-from hal.ports import Hardware
-from pi_controller.board.layout import Layout
+from hal.ports import Hardware, Tune
+from pi_controller.layout import Layout
 from pi_controller.output.flash_limiter import FlashLimiter
 from pi_controller.output.lettering import lettering
 from pi_controller.output.scene import Blink, Scene, Tint
@@ -18,15 +16,12 @@ _BLINK_S = 0.8
 
 
 class Presenter:
+    """The one way to the outputs. It draws when the view changes, and while anything moves."""
+
     def __init__(self, layout: Layout, hardware: Hardware, fps: int) -> None:
         self._hardware = hardware
         self._scene = Scene(layout)
-        self._by_channel = {
-            channel: (1 << square, 3 * layout.pixels[square])
-            for square, channel in layout.channels.items()
-            if square in layout.pixels
-        }
-        self._calm = FlashLimiter()
+        self._flash_limiter = FlashLimiter()
         self._frame_s = 1 / fps
         self._alarm = Alarm(hardware.clock, self._draw)
         self._view = View(Hint(""))
@@ -36,7 +31,7 @@ class Presenter:
         self._text_until = -math.inf
         self._text: str | None = None
         self._frame = b""
-        self._tune: str | None = None
+        self._tune: Tune | None = None
         self._tint: tuple[str, float] | None = None
         self._blink: tuple[float, int | None] | None = None
         self.set_levels(brightness=100, volume=100)
@@ -46,10 +41,10 @@ class Presenter:
         self._brightness = bytes(math.ceil(value * brightness / 100) for value in range(256))
         self._volume, self._stale = volume / 100, True
 
-    def sound(self, name: str, now: float) -> None:
+    def sound(self, name: str, now: float, notes: tuple[tuple[int, int], ...] = ()) -> None:
         """Plays with the next `show`. Of a batch's tunes, a pellet's gives way to any other."""
         if name != "pellet" or self._tune is None:
-            self._tune = name
+            self._tune = Tune(name, notes) if notes else TUNES[name]
         # A tint is never restarted, so that no mashing can make the board flash.
         if name in TINTS and self._tint is None:
             self._tint, self._stale = (name, now), True
@@ -57,15 +52,6 @@ class Presenter:
     def blink(self, square: int | None, now: float) -> None:
         self._blink = self._blink[0] if self._blink else now, square
         self._stale = True
-
-    def put_out(self, channel: int) -> None:
-        """Darkens a pressed pellet at once, if the view says that the rules are sure to."""
-        view, pixels = self._view, self._hardware.pixels
-        pellet, at = self._by_channel.get(channel, (0, 0))
-        if pixels and view.presses_eat and view.pellets & pellet:
-            self._frame = self._frame[:at] + b"\0\0\0" + self._frame[at + 3 :]
-            pixels.show(self._frame)
-            self._view = replace(view, pellets=view.pellets ^ pellet)
 
     def show(self, view: View, epoch: float, codes: tuple[str, ...], now: float) -> None:
         """`epoch` is when the view's own clock read 0. Fault `codes` follow its text."""
@@ -75,7 +61,7 @@ class Presenter:
             self._view, self._epoch, self._codes, self._stale = view, epoch, codes, False
             self._draw(now)
         if self._tune and self._hardware.piezo:
-            self._hardware.piezo.play(TUNES[self._tune], self._volume)
+            self._hardware.piezo.play(self._tune, self._volume)
         self._tune = None
 
     def close(self) -> None:
@@ -85,7 +71,7 @@ class Presenter:
         view, pixels, display = self._view, self._hardware.pixels, self._hardware.display
         next_frame = math.inf
         if pixels:
-            calm = self._calm.steadied(view, now)
+            calm = self._flash_limiter.steadied(view, now)
             show_age = now - self._epoch - calm.show.since if calm.show else 0.0
             drawn, moving = self._scene.draw(calm, now, show_age, *self._effects(now))
             frame = bytes(drawn).translate(self._brightness)

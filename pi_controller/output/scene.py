@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.whacky.maze import squares_in
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.board.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE, Layout
+from pi_controller.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE, Layout
 from pi_controller.output import waves
 from pi_controller.output.palette import COLOURS, PELLET, moves, shade
 from pi_controller.view import RING_PIXELS, Light, Ring, View
@@ -33,6 +33,8 @@ class Blink(NamedTuple):
 
 
 class Scene:
+    """The chain of pixels as a picture: pellets, marks, shows and the console."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._places = {square: slice(3 * n, 3 * n + 3) for square, n in layout.pixels.items()}

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.output.palette import COLOURS, PELLET, Rgb, dimmed
 
 # A pixel's phase is 0 to 254. This last value is for a pixel that the show leaves dark.

@@ -16,7 +16,7 @@ from hal.pi.serial_board import SerialBoard
 from hal.pi.switches import Buttons, PinBoard
 from hal.pi.vitals import Vitals
 from hal.ports import BUTTONS, Board, Hardware
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.runtime import service
 from pi_controller.settings import Settings
 from pi_controller.store import data_folder

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from engine.text import InputError
-from pi_controller.core.preflight import check_settings
+from pi_controller.core.checks import check_parts, check_settings
 from pi_controller.settings import Settings, format_settings, load_settings, with_setting
 from pi_controller.store.whole_file import write_whole
 
@@ -26,7 +26,7 @@ def load_or_fall_back(path: Path, folder: Path) -> tuple[Settings, InputError | 
         settings = load_settings(path, check_settings)
     except InputError as mistake:
         try:
-            return load_settings(folder / _SETTINGS, check_settings), mistake
+            return load_settings(folder / _SETTINGS, check_parts), mistake
         except InputError:
             raise mistake from None
     try:

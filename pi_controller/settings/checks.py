@@ -63,7 +63,7 @@ def _checked(value: Any, kind: inspect.Type, key: str) -> Any:
         return choices[word]
     if not isinstance(value, str):
         raise SettingError(f"{key} is {_shown(value)}, and must be text in quotes", key)
-    return value
+    return word if key == "game.mode" else value
 
 
 def _checked_section(values: Any, kind: inspect.StructType, key: str) -> dict[str, Any]:

@@ -1,19 +1,23 @@
 """Every setting, with its default, its limits and the comment that `whacky config` prints."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from engine.whacky.dice import COLOUR_FACES, NUMBER_FACES, WIT_FACES, Monster
+from engine.whacky.turns import Side as Side
+
 ModeName = Literal["table", "referee", "solo", "attract", "moose", "quickdraw"]
+"""The modes that come with whacky. A plug-in adds others."""
 Level = Literal["easy", "normal", "hard"]
-Side = Literal["wit", "monsters"]
 SPI_PIN = 10
 
-_Monster = Literal["blue", "red", "pink", "orange"]
 _Button = Literal[
     "up", "down", "left", "right", "caught", "red", "yellow", "blue", "green", "purple", "orange"
 ]
 _Gpio = Annotated[int, Meta(ge=0, le=27)]
+_UpTo8 = Annotated[int, Meta(ge=1, le=8)]
+_UpTo12 = Annotated[int, Meta(ge=1, le=12)]
 
 
 def _about(text: str, least: float | None = None, most: float | None = None) -> Meta:
@@ -27,7 +31,9 @@ class _Section(Struct, frozen=True, forbid_unknown_fields=True):
 class GameSettings(_Section, frozen=True):
     """What is played."""
 
-    mode: Annotated[ModeName, _about("The mode after a boot with no unfinished game.")] = "table"
+    mode: Annotated[
+        str, _about(f"The mode at boot: {', '.join(get_args(ModeName))} or a plug-in's.")
+    ] = "table"
     catch: Annotated[
         Literal["pass", "land"], _about("A monster catches Wit by passing him, or only by landing.")
     ] = "pass"
@@ -41,18 +47,9 @@ class GameSettings(_Section, frozen=True):
 class DiceSettings(_Section, frozen=True):
     """The faces of Whacky Wit's three dice."""
 
-    wit: Annotated[tuple[Annotated[int, Meta(ge=1, le=12)], ...], _about("Wit's yellow die.")] = (
-        tuple(range(1, 13))
-    )
-    number: Annotated[
-        tuple[Annotated[int, Meta(ge=1, le=8)], ...], _about("The monsters' number die.")
-    ] = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8)
-    colour: Annotated[tuple[_Monster, ...], _about("The monsters' colour die.")] = (
-        "blue",
-        "red",
-        "pink",
-        "orange",
-    ) * 3
+    wit: Annotated[tuple[_UpTo12, ...], _about("Wit's yellow die.")] = WIT_FACES
+    number: Annotated[tuple[_UpTo8, ...], _about("The monsters' number die.")] = NUMBER_FACES
+    colour: Annotated[tuple[Monster, ...], _about("The monsters' colour die.")] = COLOUR_FACES
 
 
 class SoloSettings(_Section, frozen=True):
@@ -122,8 +119,8 @@ class ConsoleSettings(_Section, frozen=True):
     display_address: Annotated[int, _about("Its I2C address: 112 is 0x70.", 0x70, 0x77)] = 0x70
     piezo: Annotated[bool, _about("The piezo is fitted.")] = True
     volume: Annotated[int, _about("Percent.", 0, 100)] = 70
-    locked: Annotated[bool, _about("The menu needs the steward's code.")] = False
-    code: Annotated[tuple[_Button, ...], _about("The steward's code: buttons, in order.")] = (
+    locked: Annotated[bool, _about("The menu needs the operator's code.")] = False
+    code: Annotated[tuple[_Button, ...], _about("The operator's code: buttons, in order.")] = (
         "left",
         "left",
         "right",

@@ -48,7 +48,7 @@ def is_number(text: str) -> bool:
 
 def _written(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ",".join(map(_written, value))
+        return ",".join(map(_written, value)) or "none"
     if isinstance(value, float):
         value = round(value, 3)
     return " ".join(str(value).lower().split()) or "none"

@@ -2,7 +2,7 @@
 
 from hal.ports import Clock
 from hal.sim import Machine, Parts
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.settings import Settings
 
 

@@ -4,28 +4,36 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from engine.whacky.dice import MONSTERS
 from hal.ports import PLAYER_BUTTONS
 from hal.sim import Machine
-from pi_controller.board.layout import FIRST_LAMP, Layout
+from pi_controller.games.registry import installed
+from pi_controller.layout import FIRST_LAMP, Layout
 from pi_controller.output.palette import COLOURS
 from pi_controller.status import Status
 from pi_controller.view import RING_PIXELS
 
 CONTROLLER_KEYS = (
-    *("mode", "faults", "hint", "bang.open", "bang.first"),
-    *(f"game.{key}" for key in ("game", "winner", "lives", "pellets_left", "turn", "rolls_left")),
-    *(f"game.{key}" for key in ("power_rolls", "saved_powers", "wit")),
-    *(f"game.monsters.{colour}" for colour in MONSTERS),
-    *(f"game.{key}" for key in ("winners", "rounds_played", "rounds", "narrator")),
-    *(f"game.figures.{who}.{figure}" for who in PLAYER_BUTTONS for figure in ("bunny", "moose")),
+    "mode",
+    "faults",
+    "fault_codes",
+    "seconds_left",
+    "hint",
+    "bang.open",
+    "bang.first",
 )
+"""Those of every game. Each mode adds the keys of its report."""
+
+
+def told_keys() -> list[str]:
+    return [*CONTROLLER_KEYS, *(key for mode in installed().modes.values() for key in mode.keys)]
 
 
 def read_controller(status: Status) -> dict[str, Any]:
-    report = {name: part for name, part in status.report.items() if name in ("game", "bang")}
-    own = {"mode": status.mode, "faults": len(status.faults), "hint": status.view.hint.key}
-    return own | {"bang.open": False, "bang.first": None} | dict(_dotted(report))
+    codes = sorted({fault.code for fault in status.faults})
+    own = status.mode, len(status.faults), codes, status.seconds_left, status.view.hint.key
+    wanted = ("game.", "bang.", *installed().modes[status.mode].keys)
+    report = {key: value for key, value in _dotted(status.report) if key.startswith(wanted)}
+    return dict(zip(CONTROLLER_KEYS, (*own, False, None), strict=True)) | report
 
 
 def _dotted(tree: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -42,6 +50,7 @@ class Devices:
     def __init__(self, machine: Machine, layout: Layout) -> None:
         self._machine, self._console = machine, layout.console
         self._pixels = {f"light.{layout.maze.label(at)}": n for at, n in layout.pixels.items()}
+        self._colours = {key.replace("light", "colour"): n for key, n in self._pixels.items()}
         if layout.console:
             self._pixels |= {f"lamp.{name}": n for n, name in enumerate(PLAYER_BUTTONS, FIRST_LAMP)}
         self._others: dict[str, Callable[[], object]] = {
@@ -56,11 +65,13 @@ class Devices:
             "coil.longest_ms": lambda: machine.coil.longest_ms,
             "coil.total_ms": lambda: machine.coil.total_ms,
         }
-        self.keys = (*self._others, *self._pixels)
+        self.keys = (*self._others, *self._pixels, *self._colours)
 
     def read(self, key: str) -> Any:
         if key in self._pixels:
             return "on" if any(self._pixel(self._pixels[key])) else "off"
+        if key in self._colours:
+            return _colour_name(self._pixel(self._colours[key]))
         return self._others[key]()
 
     def _pixel(self, place: int) -> bytes:
@@ -70,10 +81,10 @@ class Devices:
         return list(filter(any, map(self._pixel, range(RING_PIXELS if self._console else 0))))
 
 
-def _colour_name(pixel: bytes) -> str:
+def _colour_name(pixel: bytes) -> str | None:
     """The palette's nearest colour, however dim the pixel is."""
 
     def likeness(colour: tuple[int, int, int]) -> float:
         return sum(a * b for a, b in zip(colour, pixel, strict=True)) / math.hypot(*colour)
 
-    return max(COLOURS, key=lambda name: likeness(COLOURS[name]))
+    return max(COLOURS, key=lambda name: likeness(COLOURS[name])) if any(pixel) else None

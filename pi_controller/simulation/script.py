@@ -4,19 +4,20 @@ import json
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from engine.text import InputError, Statement, read_text, statements
 from engine.whacky.dice import PIECES
 from hal.ports import BUTTONS
 from hal.sim import FAULTS, VirtualClock
-from pi_controller.board.layout import Layout, load_layout
-from pi_controller.core.preflight import check_settings
+from pi_controller.board.layout import load_layout
+from pi_controller.core.checks import check_settings
+from pi_controller.games.registry import installed
+from pi_controller.layout import Layout
 from pi_controller.settings import SettingError, Settings, with_setting
-from pi_controller.settings.schema import ModeName
 from pi_controller.simulation.expectation import Expectation, is_number
 from pi_controller.simulation.machine import machine_for
-from pi_controller.simulation.readings import CONTROLLER_KEYS, Devices
+from pi_controller.simulation.readings import Devices, told_keys
 from pi_controller.simulation.simulation import SENSOR_FAULTS, Simulation, SimulationError
 
 Step = Callable[[Simulation], object]
@@ -63,10 +64,11 @@ def _set_up(lines: list[Statement], settings: Settings, path: Path) -> tuple[Set
 class _StepReader:
     def __init__(self, settings: Settings, layout: Layout) -> None:
         self._sensors = {layout.maze.xy(square) for square in layout.channels}
+        self._pixels = {layout.maze.xy(square) for square in layout.pixels}
         devices = Devices(machine_for(settings, layout, VirtualClock()), layout)
-        self._keys = (*CONTROLLER_KEYS, *devices.keys)
+        self._keys = (*told_keys(), *devices.keys)
         self._readers: dict[str, Callable[[Statement], Step]] = {
-            "start": lambda line: _one(line, "start MODE", get_args(ModeName), "mode"),
+            "start": lambda line: _one(line, "start MODE", installed().names, "mode"),
             "press": self._press,
             "tap": _tap,
             "hold": lambda line: _one(line, "hold BUTTON", BUTTONS, "button"),
@@ -97,12 +99,19 @@ class _StepReader:
         return square
 
     def _fault(self, line: Statement) -> Step:
+        line = line._replace(words=tuple(" ".join(line.words).replace(":", " ").split()))
         keyword = line.words[0]
         word = line.arguments(f"{keyword} KIND [WHICH]", 1, 2)[0]
-        kind = line.choice(word, (*FAULTS, "disk"), "fault")
+        kind = line.choice(word, (*FAULTS, "disk", "slow"), "fault")
+        if kind == "pixel":
+            if (
+                square := line.square(line.arguments(f"{keyword} pixel X,Y", 2)[1])
+            ) in self._pixels:
+                return _calling(line, kind, square)
+            raise line.error(f"there is no pixel at {line.words[2]}: x,y count from 0,0")
         if kind in SENSOR_FAULTS:
-            square = line.arguments(f"{keyword} {kind} X,Y", 2)[1]
-            return _calling(line, kind, self._sensor(line, square))
+            word = line.arguments(f"{keyword} {kind} X,Y", 2)[1]
+            return _calling(line, kind, self._sensor(line, word))
         if kind == "button":
             button = line.arguments(f"{keyword} button BUTTON", 2)[1]
             return _calling(line, kind, line.choice(button, BUTTONS, "button"))
@@ -121,8 +130,8 @@ class _StepReader:
 
     def _expectation(self, line: Statement, first: int, usage: str) -> Expectation:
         key, *rest = line.arguments(usage, first + 1, _MANY)[first - 1 :]
-        if key.startswith("light.") and key not in self._keys:
-            raise line.error(f"there is no {key}: write light.X,Y for a square that is no wall")
+        if (kind := key.partition(".")[0]) in ("light", "colour") and key not in self._keys:
+            raise line.error(f"there is no {key}: write {kind}.X,Y for a square that is no wall")
         line.choice(key, self._keys, "key")
         comparison, value = re.findall(r"^([!<>=]*) ?(.*)", " ".join(rest))[0]
         if comparison not in ("", "!=", "<=", ">=") or not value:

@@ -1,26 +1,27 @@
 """A person at the machine: presses, taps, waits, and looks at what happens."""
 
 import math
+import re
 import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from engine.text import suggest
 from engine.whacky.dice import PIECES, Piece, Throw
 from hal.sim import VirtualClock
 from pi_controller.board.layout import load_layout
 from pi_controller.commands import Start
+from pi_controller.core.checks import check_settings, checked_command
 from pi_controller.core.controller import Controller
 from pi_controller.core.game import dice_for
-from pi_controller.core.preflight import check_settings
-from pi_controller.games.whacky.throwing import side_of
+from pi_controller.games.registry import installed
 from pi_controller.settings import Settings, with_setting
-from pi_controller.settings.schema import ModeName
 from pi_controller.simulation.machine import machine_for
-from pi_controller.simulation.readings import CONTROLLER_KEYS, Devices, read_controller
+from pi_controller.simulation.readings import Devices, read_controller, told_keys
 from pi_controller.store import open_store
-from pi_controller.words import say
+from pi_controller.words import fill, say
 
 Square = str | tuple[int, int]
 """`"8,15"` or `(8, 15)`."""
@@ -61,7 +62,8 @@ class Simulation:
         self._devices = Devices(self.machine, self.layout)
         self._dice = dice_for(self.settings, seed)
         self._folder = tempfile.TemporaryDirectory(prefix="whacky-")
-        self._disk_fails, self._button_counts_at = False, 0.0
+        self._disk_faults: set[str] = set()
+        self._button_counts_at = 0.0
         self._boot()
 
     def __enter__(self) -> Self:
@@ -84,7 +86,7 @@ class Simulation:
             return self._devices.read(key)
         if key in self._told():
             return self._told()[key]
-        if key in CONTROLLER_KEYS:
+        if key in told_keys():
             raise KeyError(f"there is no {key} in this {self['mode']} game")
         raise KeyError(f'unknown key "{key}": {suggest(key, self.keys())}')
 
@@ -92,15 +94,16 @@ class Simulation:
         """Those that can be read now, so that `dict(simulation)` holds everything."""
         return [*self._told(), *self._devices.keys]
 
-    def start(self, mode: ModeName) -> None:
+    def start(self, mode: str) -> None:
         """Starts a new game, as the operator would, and waits until the reset is over."""
-        if mode not in get_args(ModeName):
-            raise ValueError(f'unknown mode "{mode}": {suggest(mode, get_args(ModeName))}')
+        command = checked_command(Start(str(mode)))
         if ("freeze", None) in self.machine.faults:
             raise SimulationError('the Pi is frozen and cannot start a game: "mend freeze" first')
         self._let_the_link_settle()
         self.wait(_EDGES_ARRIVE_S)
-        self.controller.command(Start(mode))
+        self.controller.command(command)
+        if self._told()["hint"] == "cannot_play":
+            raise SimulationError(f'expected a game of {mode}, but the board says "{self._hint()}"')
         self._wait_for(lambda: not self._is_warning(), "the reset to end")
 
     def press(self, *squares: Square) -> None:
@@ -130,8 +133,10 @@ class Simulation:
         """Waits until Roll is accepted, taps it with loaded dice, and waits for them to stop."""
         if piece not in PIECES:
             raise ValueError(f'unknown piece "{piece}": {suggest(piece, PIECES)}')
+        if number not in range(1, (most := 12 if piece == "wit" else 8) + 1):
+            raise ValueError(f"a throw for {piece} is 1 to {most}, not {number!r}")
         self._wait_for(self.controller.accepts_roll, "Roll to throw the dice", 100, _GLANCE_S)
-        if (due := self._told().get("game.turn")) != side_of(piece):
+        if (due := self._told().get("game.turn")) != ("wit" if piece == "wit" else "monsters"):
             whose = say(f"name.{due}") if due else "nobody"
             raise SimulationError(f"expected a throw for {piece}, but the turn is with {whose}")
         self._dice.load(Throw(piece, number))
@@ -147,6 +152,8 @@ class Simulation:
         self.wait(2 * _HALF_A_TAP_S)
 
     def wait(self, seconds: float) -> None:
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"cannot wait {seconds} seconds")
         self.clock.run_for(seconds)
 
     def wait_until(self, condition: Callable[[], object], what: str = "the condition") -> None:
@@ -154,7 +161,7 @@ class Simulation:
         self._wait_for(condition, what)
 
     def fault(self, kind: str, which: Square | None = None) -> None:
-        """`which` is the square of a sensor's or a pellet's fault, or the stuck button."""
+        """`which` is the square of a sensor, a pellet or a pixel, or the stuck button."""
         self._set_fault(kind, which, present=True)
 
     def mend(self, kind: str, which: Square | None = None) -> None:
@@ -169,7 +176,7 @@ class Simulation:
 
     def _boot(self) -> None:
         self._store = open_store(Path(self._folder.name), threaded=False)
-        self._store.failing = self._disk_fails
+        self._break_the_disk()
         hardware = self.machine.boot()
         self.controller = Controller(self.settings, self.layout, hardware, self._store, self._dice)
         self._readings: dict[str, Any] = {}
@@ -193,6 +200,12 @@ class Simulation:
             self._readings.update(read_controller(self.controller.status()))
         return self._readings
 
+    def _hint(self) -> str:
+        shown = self.controller.status().view.hint
+        with suppress(LookupError, ValueError):  # A plug-in's words can be wrong.
+            return fill(installed().catalogue("en"), f"hint.{shown.key}", dict(shown.values))
+        return shown.key
+
     def _is_warning(self) -> bool:
         show = self.controller.status().view.show
         return show is not None and show.name == "warning"
@@ -212,27 +225,39 @@ class Simulation:
         clock, end = self.clock, self.clock.now() + longest
         while not condition():
             if clock.now() >= end:
-                shown = self.controller.status().view.hint
-                says = say(f"hint.{shown.key}", **dict(shown.values))
+                says = self._hint()
                 raise SimulationError(f'waited {longest:g} s for {what}; the board says "{says}"')
             until = min(end, clock.now() + glance)
             if not clock.run_next(until):
                 clock.run_until(until)
 
     def _set_fault(self, kind: str, which: Square | None, present: bool) -> None:
-        if kind == "disk":
-            self._disk_fails = self._store.failing = present
-            return
+        if which is None and (typed := re.fullmatch(r"(\w+)[: ]+(.+)", kind)):
+            kind, which = typed[1], typed[2]
         change = self.machine.fault if present else self.machine.mend
-        if which is not None and kind in SENSOR_FAULTS:
+        if kind in ("disk", "slow"):
+            (self._disk_faults.add if present else self._disk_faults.discard)(kind)
+            self._break_the_disk()
+        elif which is not None and kind in SENSOR_FAULTS:
             change(kind, self._channel(which))
+        elif which is not None and kind == "pixel":
+            change(kind, self._wired(which, self.layout.pixels, "pixel"))
         else:
             change(kind, None if which is None else str(which))
         self.wait(0)
 
+    def _break_the_disk(self) -> None:
+        self._store.failing = "disk" in self._disk_faults
+        was_slow, self._store.slow = self._store.slow, "slow" in self._disk_faults
+        if was_slow:
+            self._store.retry()
+
     def _channel(self, square: Square) -> int:
-        x, y = map(int, square.split(",")) if isinstance(square, str) else square
-        maze = self.layout.maze
-        if not maze.contains(x, y) or maze.square(x, y) not in self.layout.channels:
-            raise ValueError(f"there is no pellet with a sensor at {x},{y}")
-        return self.layout.channels[maze.square(x, y)]
+        return self._wired(square, self.layout.channels, "pellet with a sensor")
+
+    def _wired(self, square: Square, wires: Mapping[int, int], part: str) -> int:
+        label = ",".join(map(str, square)) if isinstance(square, tuple | list) else str(square)
+        x, y = map(int, label.split(",")) if re.fullmatch(r" ?\d+ ?, ?\d+ ?", label) else (-1, -1)
+        if not self.layout.maze.contains(x, y) or self.layout.maze.square(x, y) not in wires:
+            raise ValueError(f"there is no {part} at {label}")
+        return wires[self.layout.maze.square(x, y)]

@@ -3,8 +3,8 @@
 from pi_controller.store.batch import Result
 from pi_controller.store.database import StoreError, data_folder
 from pi_controller.store.statistics import (
-    Game,
     Statistics,
+    StoredGame,
     Total,
     games_csv,
     read_document,
@@ -14,12 +14,12 @@ from pi_controller.store.statistics import (
 from pi_controller.store.writer import Problem, Store, open_store
 
 __all__ = [
-    "Game",
     "Problem",
     "Result",
     "Statistics",
     "Store",
     "StoreError",
+    "StoredGame",
     "Total",
     "data_folder",
     "games_csv",

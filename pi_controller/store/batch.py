@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from pi_controller.store.statistics import best_games
+from pi_controller.store.statistics import best_games, best_of
 
 MOST_GAMES = 100_000
 MOST_RECORDS = 2_000
@@ -30,6 +30,8 @@ class Result(Struct, frozen=True):
     seconds: float
     ending: Literal["won", "time", "abandoned"]
     record: str | None = None
+    best: str = "highest"
+    """Which of its mode's results lead. It is stored, so that it outlives a plug-in."""
 
 
 class Batch:
@@ -104,6 +106,8 @@ def _write_game(connection: sqlite3.Connection, result: Result, ended: float) ->
             "winners": " ".join(result.winners),
         },
     )
+    if result.best != best_of(connection, result.mode):
+        _write_document(connection, f"best.{result.mode}", result.best)
     connection.execute("DELETE FROM records WHERE id = ?", (number,))
     if result.record is not None:
         connection.execute("INSERT INTO records VALUES (?, ?)", (number, _storable(result.record)))

@@ -16,10 +16,11 @@ from pi_controller.store.database import reading
 BEST_A_MODE = 5
 MOST_RECENT = 50
 
+_ORDERS = {"highest": "score DESC,", "lowest": "score,", "quickest": "ending != 'won',"}
 _TODAY = "ended BETWEEN :day AND :day || ' 24'"
 
 
-class Game(Struct, frozen=True):
+class StoredGame(Struct, frozen=True):
     """A stored game. `id` counts from 1, and `ended` is the Pi's own local date and time."""
 
     id: int
@@ -44,15 +45,15 @@ class Total(Struct, frozen=True):
 
 
 class Statistics(Struct, frozen=True, kw_only=True):
-    """The best games are the highest scores of each mode, and of those the quickest."""
+    """Each mode's best games come in its own order: for ours, by score and then by time."""
 
     version: int = 1
     day: str
     games_today: int
-    today: tuple[Game, ...]
+    today: tuple[StoredGame, ...]
     """The latest of today's games, newest first."""
-    best_today: tuple[Game, ...]
-    best_ever: tuple[Game, ...]
+    best_today: tuple[StoredGame, ...]
+    best_ever: tuple[StoredGame, ...]
     totals_today: dict[str, Total]
     totals: dict[str, Total]
     counters: dict[str, int]
@@ -118,22 +119,31 @@ def documents(connection: sqlite3.Connection) -> dict[str, bytes]:
     return dict(connection.execute("SELECT name, CAST(ifnull(json, '') AS BLOB) FROM documents"))
 
 
-def best_games(connection: sqlite3.Connection, day: str = "") -> tuple[Game, ...]:
+def best_games(connection: sqlite3.Connection, day: str = "") -> tuple[StoredGame, ...]:
     # The plus keeps a day's search on the dates' index, which has far fewer rows to offer.
     among = f"{_TODAY} AND +mode = :mode" if day else "mode = :mode"
-    best = f"{among} AND ending != 'abandoned' ORDER BY score DESC, seconds, id LIMIT {BEST_A_MODE}"
+    best = f"{among} AND ending != 'abandoned' ORDER BY {{}} seconds, id LIMIT {BEST_A_MODE}"
     modes = connection.execute("SELECT DISTINCT mode FROM totals ORDER BY mode").fetchall()
-    return tuple(game for (mode,) in modes for game in _games(connection, best, mode=mode, day=day))
+    ranked = ((mode, best.format(_ORDERS[best_of(connection, mode)])) for (mode,) in modes)
+    return tuple(game for mode, by in ranked for game in _games(connection, by, mode=mode, day=day))
 
 
-def _games(connection: sqlite3.Connection, which: str, **values: str) -> tuple[Game, ...]:
+def best_of(connection: sqlite3.Connection, mode: str) -> str:
+    row = connection.execute("SELECT json FROM documents WHERE name = ?", (f"best.{mode}",))
+    stored = row.fetchone()
+    return next((best for best in _ORDERS if stored == (f'"{best}"'.encode(),)), "highest")
+
+
+def _games(connection: sqlite3.Connection, which: str, **values: str) -> tuple[StoredGame, ...]:
     rows = connection.execute(
         "SELECT id, ended, mode, maze, winners, score, seconds, ending,"
         f" id IN (SELECT id FROM records) FROM games WHERE {which}",
         values,
     )
     return tuple(
-        Game(number, ended, mode, maze, tuple(winners.split()), score, seconds, ending, bool(kept))
+        StoredGame(
+            number, ended, mode, maze, tuple(winners.split()), score, seconds, ending, bool(kept)
+        )
         for number, ended, mode, maze, winners, score, seconds, ending, kept in rows
     )
 

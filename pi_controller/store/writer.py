@@ -45,6 +45,8 @@ class Store:
         """`disk` clears at the next good write. The other kinds last until the next start."""
         self.failing = False
         """The simulator's fault: while it is set, every write fails."""
+        self.slow = False
+        """The simulator's fault: while it is set, every write waits."""
         self._path = folder / database.FILE_NAME
         self._lasting_problem: Problem | None = None
         self._damage: DamagedError | None = None
@@ -99,7 +101,7 @@ class Store:
     def retry(self) -> None:
         """Writes whatever is unsaved."""
         if self._thread is None:
-            if not self._closing.is_set():
+            if not (self._closing.is_set() or self.slow):
                 self._write()
         elif not self._wanted.is_set():
             self._wanted.set()

@@ -7,16 +7,15 @@ import re
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import get_args
 from urllib.parse import quote
 
 import msgspec
 from aiohttp import web
 
 from pi_controller import __version__, words
-from pi_controller.board.layout import Layout
+from pi_controller.games.registry import installed, missing_parts
+from pi_controller.layout import Layout
 from pi_controller.settings import Settings
-from pi_controller.settings.schema import ModeName
 
 STATIC = Path(__file__).parent / "static"
 
@@ -69,13 +68,23 @@ def _facts(settings: Settings, layout: Layout, simulator: bool) -> dict[str, obj
     """What scripts may know of the settings. Anyone can read it: never the PIN or the code."""
     return {
         "simulator": simulator,
-        "modes": get_args(ModeName) if settings.board.fitted else ("moose", "quickdraw"),
+        "modes": {name: _describe(name, settings) for name in installed().modes},
         "maze": layout.maze.rows,
         "dice": msgspec.to_builtins(settings.dice),
         "board": settings.board.fitted,
         "sensors": settings.board.sensors if settings.has_sensors else "none",
         "coil": settings.has_coil,
         "console": settings.console.fitted,
+    }
+
+
+def _describe(name: str, settings: Settings) -> dict[str, object]:
+    mode = installed().modes[name]
+    told = {part: getattr(mode, part) for part in ("on_board", "demo", "opponent", "page", "best")}
+    return told | {
+        "offered": not missing_parts(mode, settings),
+        "record": mode.record is not None,
+        "rules": installed().rules(name),
     }
 
 
@@ -107,7 +116,7 @@ def _primary(tag: str) -> str:
 
 def _render(page: str, language: str, facts: Mapping[str, object]) -> str:
     """The whole page. `{{section.key}}` is a word, and scripts get `facts` from words.js."""
-    catalogue = words.catalogue(language)
+    catalogue = installed().catalogue(language)
     carried = {
         key: text for key, text in catalogue.items() if key.startswith(_SECTIONS.get(page, ""))
     }

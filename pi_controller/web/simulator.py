@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hal.ports import BUTTONS, Tune
 from hal.sim import Machine
-from pi_controller.board.layout import CONSOLE_PIXELS, Layout
+from pi_controller.layout import CONSOLE_PIXELS, Layout
 
 # A network can deliver a press and its release together, which no finger does and any
 # debouncer would take for noise. So edges are spaced out: those of one thing, and those of any two.

@@ -8,6 +8,7 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from pi_controller.commands import Command
+from pi_controller.core.checks import checked_command
 from pi_controller.core.controller import Controller
 from pi_controller.view import Hint, hint
 from pi_controller.web.access import MAX_MESSAGE_BYTES, Access, Visitor
@@ -90,7 +91,8 @@ class Sockets:
     async def _answer(self, data: str | bytes, visitor: Visitor, hand: Hand | None) -> bytes:
         try:
             request = msgspec.json.decode(data, type=_Request)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            request.command = request.command and checked_command(request.command)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             refusal = hint("web_bad_request", detail=str(error)[:200])
             return msgspec.json.encode({"reply": _id_in(data), "refusal": refusal})
         answer = await self._carry_out(request, visitor, hand)

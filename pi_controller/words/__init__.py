@@ -1,7 +1,8 @@
-"""Every word that a player or a steward reads: one TOML file for each language."""
+"""Every word that a player or an operator reads: one TOML file for each language."""
 
 import functools
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 
 from engine.text import read_text
@@ -27,7 +28,10 @@ def own_words(language: str) -> dict[str, str]:
 
 
 def say(key: str, language: str = FALLBACK, /, **values: object) -> str:
+    return fill(catalogue(language), key, values)
+
+
+def fill(words: Mapping[str, str], key: str, values: Mapping[str, object]) -> str:
     """The text for `key`. A value that is a key under `[name]` is translated too."""
-    words = catalogue(language)
     named = {name: words.get(f"name.{value}", value) for name, value in values.items()}
     return words[key].format_map(named)

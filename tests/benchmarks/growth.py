@@ -4,10 +4,10 @@ import statistics
 import time
 from contextlib import closing
 
-from pi_controller.board.layout import CONSOLE_PIXELS, Layout
 from pi_controller.core.game import dice_for
 from pi_controller.games.api import Press, Push
-from pi_controller.games.whacky import table
+from pi_controller.games.whacky.table import TABLE
+from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.output.scene import Scene
 from pi_controller.settings import Settings
 from pi_controller.store import database
@@ -40,15 +40,15 @@ def _clear_a_room(side):
     pixels = {square: pixel for pixel, square in enumerate(maze.squares, CONSOLE_PIXELS)}
     scene = Scene(Layout(maze, {}, pixels, CONSOLE_PIXELS + len(pixels), chips=0, console=True))
     dice = dice_for(Settings(), seed=1)
-    state, _ = table.handle(table.begin(Settings(), maze), Push("roll", 0.0), 0.0, dice)
-    scene.draw(table.view(state), 0.0, 0.0, None, None)
+    state, _ = TABLE.handle(TABLE.begin(Settings(), maze), Push("roll", 0.0), 0.0, dice)
+    scene.draw(TABLE.view(state), 0.0, 0.0, None, None)
     presses = walk[:-1]
     began = time.process_time()
     for square in presses:
-        state, _ = table.handle(state, Press([square]), 1.0, dice)
-        scene.draw(table.view(state), 1.0, 0.0, None, None)
+        state, _ = TABLE.handle(state, Press([square]), 1.0, dice)
+        scene.draw(TABLE.view(state), 1.0, 0.0, None, None)
     seconds = time.process_time() - began
-    require(table.view(state).pellets == 1 << walk[-1], "some presses ate no pellet")
+    require(TABLE.view(state).pellets == 1 << walk[-1], "some presses ate no pellet")
     return 1e6 * seconds / len(presses)
 
 

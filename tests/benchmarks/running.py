@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hal.chain import chips_for
-from pi_controller.board.layout import CONSOLE_PIXELS
 from pi_controller.board.map_file import WiringMap, format_map
+from pi_controller.layout import CONSOLE_PIXELS
 from tests.benchmarks.figures import PATIENCE_S, PIXELS, SENSORS, environment, require
 from tests.benchmarks.pico import Pico, presses_in
 from tests.benchmarks.room import room

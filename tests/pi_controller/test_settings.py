@@ -5,7 +5,7 @@ import pytest
 from engine.text import InputError
 from engine.whacky import dice
 from pi_controller.cli import main
-from pi_controller.core.preflight import check_settings
+from pi_controller.core.checks import check_settings
 from pi_controller.settings import Settings, format_settings, load_settings
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "docs/examples").glob("*.toml"))

@@ -133,7 +133,7 @@ def test_a_migration_that_stops_half_way_changes_nothing(tmp_path, monkeypatch):
 def test_a_game_on_another_maze_is_set_aside_and_counts_as_abandoned():
     with Upgraded(TABLE, maze="reference") as sim:
         game_id = facts_of(TABLE)["shown"]["game_id"]
-        assert sim.sql("SELECT name FROM set_aside") == [("state",)]
+        assert sim.sql("SELECT name FROM set_aside") == [("session",), ("state",)]
         ((maze, ending, score),) = sim.sql(
             f"SELECT maze, ending, score FROM games WHERE game_id = '{game_id}'"
         )

@@ -8,6 +8,9 @@ from hal.ports import PLAYER_BUTTONS
 from pi_controller.games.api import Cue, Push, Refuse, Request
 from pi_controller.view import Colour, Hint, Light, Rhythm, View, hint
 
+KEYS = ("game.game", "game.winners", "game.rounds_played")
+"""Those that every report of the box has."""
+
 _COLOURS: tuple[Colour, ...] = ("red", "yellow", "blue", "green", "purple", "orange")
 # A stamp and a deadline reach the game's clock by different sums, so one instant can round apart.
 _ROUNDING_S = 1e-6

@@ -7,12 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.whacky.dice import Dice
-from engine.whacky.maze import Maze
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.games.api import (
     Action,
     Cue,
     Event,
+    Mode,
     Outcome,
     Push,
     Refuse,
@@ -21,8 +21,7 @@ from pi_controller.games.api import (
     Stage,
     Tick,
 )
-from pi_controller.games.box.buzzer import Race, colour_of, join, joining_view, lamps
-from pi_controller.settings import Settings
+from pi_controller.games.box.buzzer import KEYS, Race, colour_of, join, joining_view, lamps
 from pi_controller.view import Light, Ring, Show, View, hint
 
 FEWEST_PLAYERS = 2
@@ -35,7 +34,9 @@ SETTLE_S = 0.005
 """How long a winner's tune waits for an earlier press that is still on its way."""
 
 
-class State(Struct, frozen=True):
+class Quickdraw(Struct, frozen=True):
+    """A game of quickdraw: who plays, the rounds won, and the round in hand."""
+
     version: Literal[1] = 1
     phase: Literal["joining", "waiting", "open", "settling", "result", "over"] = "joining"
     players: tuple[str, ...] = ()
@@ -62,17 +63,10 @@ class State(Struct, frozen=True):
         return {each: self.wins.count(each) + (each == latest) for each in self.players}
 
 
-STATE = State
-ON_BOARD = False
-
-_Step = tuple[State, Sequence[Request]]
+_Step = tuple[Quickdraw, Sequence[Request]]
 
 
-def begin(settings: Settings, maze: Maze) -> State:
-    return State()
-
-
-def handle(state: State, event: Event, now: float, dice: Dice) -> _Step:
+def handle(state: Quickdraw, event: Event, now: float, dice: Dice) -> _Step:
     match event:
         case Tick() if state.until is not None:
             return _tick(state, now, dice)
@@ -87,7 +81,7 @@ def handle(state: State, event: Event, now: float, dice: Dice) -> _Step:
     return state, []
 
 
-def _new_round(state: State, now: float, dice: Dice) -> State:
+def _new_round(state: Quickdraw, now: float, dice: Dice) -> Quickdraw:
     return replace(
         state,
         phase="waiting",
@@ -98,7 +92,7 @@ def _new_round(state: State, now: float, dice: Dice) -> State:
     )
 
 
-def _tick(state: State, now: float, dice: Dice) -> _Step:
+def _tick(state: Quickdraw, now: float, dice: Dice) -> _Step:
     if state.phase == "waiting":
         state = replace(state, held_through=state.held)
         if state.left:
@@ -110,11 +104,11 @@ def _tick(state: State, now: float, dice: Dice) -> _Step:
         return _after_result(state, now, dice)
     silent = 0 if state.early else state.silent + 1
     if silent == SILENT_ROUNDS:
-        return State(), [Cue("leave")]
+        return Quickdraw(), [Cue("leave")]
     return _new_round(replace(state, silent=silent), now, dice), [Cue("tie")]
 
 
-def _after_result(state: State, now: float, dice: Dice) -> _Step:
+def _after_result(state: Quickdraw, now: float, dice: Dice) -> _Step:
     if winner := state.race.winner:
         state = replace(state, wins=(*state.wins, winner))
         if state.wins.count(winner) == ROUNDS_TO_WIN:
@@ -122,7 +116,7 @@ def _after_result(state: State, now: float, dice: Dice) -> _Step:
     return _new_round(replace(state, silent=0), now, dice), []
 
 
-def _release(state: State, release: Release) -> State:
+def _release(state: Quickdraw, release: Release) -> Quickdraw:
     state = replace(state, held=state.held - {release.button})
     if state.phase not in ("open", "settling", "result"):
         return state
@@ -133,7 +127,7 @@ def _release(state: State, release: Release) -> State:
     return state
 
 
-def _player_push(state: State, push: Push, now: float, dice: Dice) -> _Step:
+def _player_push(state: Quickdraw, push: Push, now: float, dice: Dice) -> _Step:
     if state.phase == "joining":
         return _join(state, push.button)
     if state.phase == "over":
@@ -152,14 +146,14 @@ def _player_push(state: State, push: Push, now: float, dice: Dice) -> _Step:
     return state, []
 
 
-def _false_start(state: State, player: str, now: float, dice: Dice) -> _Step:
+def _false_start(state: Quickdraw, player: str, now: float, dice: Dice) -> _Step:
     state = replace(state, early=state.early | {player}, silent=0)
     if not state.left:
         state = _new_round(state, now, dice)
     return state, [Cue("foul")]
 
 
-def _panel_push(state: State, button: str, now: float, dice: Dice) -> _Step:
+def _panel_push(state: Quickdraw, button: str, now: float, dice: Dice) -> _Step:
     if state.phase == "joining":
         if button == "roll" and len(state.players) >= FEWEST_PLAYERS:
             return _new_round(state, now, dice), [Cue("start")]
@@ -171,16 +165,12 @@ def _panel_push(state: State, button: str, now: float, dice: Dice) -> _Step:
     return state, [Refuse(hint("box_no_undo") if button == "undo" else view(state).hint)]
 
 
-def _join(state: State, button: str) -> _Step:
+def _join(state: Quickdraw, button: str) -> _Step:
     players, requests = join(state.players, button, FEWEST_PLAYERS)
     return replace(state, players=players), requests
 
 
-def deadline(state: State) -> float | None:
-    return state.until
-
-
-def view(state: State) -> View:
+def view(state: Quickdraw) -> View:
     if state.phase == "joining":
         return joining_view(state.players, FEWEST_PLAYERS)
     if state.phase == "waiting":
@@ -203,7 +193,7 @@ def view(state: State) -> View:
     )
 
 
-def _result_view(state: State) -> View:
+def _result_view(state: Quickdraw) -> View:
     race = state.race
     lit = lamps(race.leaders)
     if race.winner is None or race.earliest is None:
@@ -217,22 +207,18 @@ def _result_view(state: State) -> View:
     )
 
 
-def stage(state: State) -> Stage:
+def stage(state: Quickdraw) -> Stage:
     if state.phase == "joining":
         return "fresh"
     return "over" if state.phase == "over" else "playing"
 
 
-def outcome(state: State) -> Outcome:
+def outcome(state: Quickdraw) -> Outcome:
     winners = state.wins[-1:] if state.phase == "over" else ()
     return Outcome(winners, max(state.rounds_won.values(), default=0))
 
 
-def accepts_roll(state: State, now: float) -> bool:
-    return state.phase == "joining"
-
-
-def report(state: State) -> dict[str, Any]:
+def report(state: Quickdraw) -> dict[str, Any]:
     winners = [each for each, won in state.rounds_won.items() if won == ROUNDS_TO_WIN]
     return {
         "game": {
@@ -247,5 +233,18 @@ def report(state: State) -> dict[str, Any]:
     }
 
 
-def record(state: State) -> None:
-    return None
+QUICKDRAW = Mode(
+    name="quickdraw",
+    state=Quickdraw,
+    begin=lambda settings, maze: Quickdraw(),
+    handle=handle,
+    view=view,
+    stage=stage,
+    outcome=outcome,
+    deadline=lambda state: state.until,
+    accepts_roll=lambda state, now: state.phase == "joining",
+    report=report,
+    on_board=False,
+    needs=("console",),
+    keys=(*KEYS, "game.players", *(f"game.wins.{player}" for player in PLAYER_BUTTONS)),
+)

@@ -1,12 +1,15 @@
-"""Whacky Wit with the board as referee: it knows every piece and enforces every rule."""
+"""Whacky Wit with the board as referee, which knows every piece. In `solo` it also plays a side."""
+
+import dataclasses
 
 from msgspec.structs import replace
 
-from engine.whacky.dice import Dice
+from engine.whacky.dice import MONSTERS, Dice
 from engine.whacky.game import Game
 from engine.whacky.maze import Maze
 from engine.whacky.position import Position
 from engine.whacky.record import write_record
+from engine.whacky.turns import Side
 from pi_controller.games.api import (
     Action,
     Credit,
@@ -14,6 +17,7 @@ from pi_controller.games.api import (
     Cue,
     Event,
     LeftOut,
+    Mode,
     Outcome,
     Press,
     Push,
@@ -31,19 +35,20 @@ from pi_controller.games.whacky.refereeing.match import (
     spend_power,
     throw,
 )
+from pi_controller.games.whacky.table import TABLE
 from pi_controller.settings import Settings
 
 _JOYSTICK = {"up": "U", "down": "D", "left": "L", "right": "R"}
-
-STATE = Match
-ON_BOARD = True
-view = showing.view
-report = showing.report
 
 
 def begin(settings: Settings, maze: Maze) -> Match:
     game = Game(Position.opening(maze, settings.game.catch))
     return Match(game, settings.board.sensors if settings.has_sensors else "none")
+
+
+def _begin_solo(settings: Settings, maze: Maze) -> Match:
+    side: Side = "monsters" if settings.solo.side == "wit" else "wit"
+    return seat.seated(begin(settings, maze), {side: settings.solo.level}, now=0.0)
 
 
 def handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
@@ -135,5 +140,20 @@ def accepts_roll(state: Match, now: float) -> bool:
     return not busy and throwing.accepts_roll(state.tray, now)
 
 
-def record(state: Match) -> str:
-    return write_record(state.game)
+REFEREE = Mode(
+    name="referee",
+    state=Match,
+    begin=begin,
+    handle=handle,
+    view=showing.view,
+    stage=stage,
+    outcome=outcome,
+    deadline=deadline,
+    accepts_roll=accepts_roll,
+    report=showing.report,
+    record=lambda state: write_record(state.game),
+    needs=("board", "console"),
+    page="play",
+    keys=(*TABLE.keys, "game.wit", *(f"game.monsters.{colour}" for colour in MONSTERS)),
+)
+SOLO = dataclasses.replace(REFEREE, name="solo", begin=_begin_solo, opponent=True)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from engine.whacky.dice import Dice
 from engine.whacky.maze import Maze, mask_of, squares_in
 from engine.whacky.tally import Fact, Tally, add, count, facts_of_presses, is_powered
+from engine.whacky.turns import Turns
 from pi_controller.games.api import (
     HOLD_S,
     Credit,
@@ -19,6 +20,7 @@ from pi_controller.games.api import (
     Event,
     Hold,
     LeftOut,
+    Mode,
     Outcome,
     Press,
     Push,
@@ -41,6 +43,8 @@ _EATING = ("eat", "slip", "credit")
 
 
 class Table(Struct, frozen=True):
+    """A game in which the board knows the pellets and the throws, but not the pieces."""
+
     maze: Maze
     tally: Tally
     """What `facts` come to."""
@@ -56,8 +60,6 @@ class Table(Struct, frozen=True):
     version: Literal[1] = 1
 
 
-STATE = Table
-ON_BOARD = True
 _Step = tuple[Table, Sequence[Request]]
 
 
@@ -307,13 +309,17 @@ def outcome(state: Table) -> Outcome:
     return Outcome((winner,) if winner else (), eaten.bit_count())
 
 
-def accepts_roll(state: Table, now: float) -> bool:
-    return throwing.accepts_roll(state.tray, now)
-
-
-def report(state: Table) -> dict[str, Any]:
-    return {"game": state.tally.turns.summary(state.tally.pellets)}
-
-
-def record(state: Table) -> None:
-    """With no positions, there are no routes to write down."""
+TABLE = Mode(
+    name="table",
+    state=Table,
+    begin=begin,
+    handle=handle,
+    view=view,
+    stage=stage,
+    outcome=outcome,
+    deadline=deadline,
+    accepts_roll=lambda state, now: throwing.accepts_roll(state.tray, now),
+    report=lambda state: {"game": state.tally.turns.summary(state.tally.pellets)},
+    hint_with_no_console="eat_them_all",
+    keys=tuple(f"game.{key}" for key in Turns().summary(0)),
+)

@@ -10,7 +10,7 @@ from engine.whacky.maze import mask_of
 from hal import ports
 from hal.chain import input_of
 from pi_controller.board.health import Health
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.output.tunes import TUNES
 from pi_controller.settings import Settings
 from pi_controller.tools.harness.questions import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 from hal.sim import VirtualClock
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.runtime.hardware import check_computer, hold_hardware, open_hardware
 from pi_controller.runtime.live import RealClock
 from pi_controller.settings import Settings

@@ -1,6 +1,7 @@
 """A builder for the simulated machine, who goes only by what can be seen and heard there."""
 
 import random
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ from engine.text import InputError, suggest
 from hal.chain import channels_on
 from hal.ports import BUTTONS, Timer
 from hal.sim.machine import CHANNEL_FAULTS, Machine
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.tools.harness.harness import RUNNING_STEP_S
 from pi_controller.tools.harness.questions import NO, Question, square_names, word_of
 
@@ -52,14 +53,13 @@ class SimulatedBuilder:
         self.machine, self.wiring = machine, wiring
         self.deeds = 0
         """How many presses, pulls and typed lines it has taken so far."""
-        self._dead_pixels: set[int] = set()
         self._deaf = self._wrong_light = False
         self._tunes_heard = 0
         self._lines: deque[str] = deque()
         self._next_deed: Timer | None = None
 
     def break_part(self, fault: str) -> None:
-        kind, _, which = word_of(fault).partition(":")
+        kind, _, which = re.sub(r"(?<=[a-z])[: ]+", ":", word_of(fault)).partition(":")
         usage = {each.partition(":")[0]: each for each in FAULTS}
         square = square_names(self.wiring.maze).get(which, -1)
         if kind not in usage:
@@ -69,7 +69,7 @@ class SimulatedBuilder:
         if kind in CHANNEL_FAULTS and square in self.wiring.channels:
             self.machine.fault(kind, self.wiring.channels[square])
         elif kind == "pixel" and square in self.wiring.pixels:
-            self._dead_pixels.add(square)
+            self.machine.fault(kind, self.wiring.pixels[square])
         elif kind == "button" and which in BUTTONS:
             self.machine.fault(kind, which)
         elif kind in _PART_FAULTS:
@@ -162,10 +162,7 @@ class SimulatedBuilder:
 
     def _colours(self) -> dict[int, bytes]:
         frame = self.machine.frame
-        return {
-            square: bytes(3) if square in self._dead_pixels else frame[3 * pixel : 3 * pixel + 3]
-            for square, pixel in self.wiring.pixels.items()
-        }
+        return {at: frame[3 * pixel : 3 * pixel + 3] for at, pixel in self.wiring.pixels.items()}
 
     def _white(self) -> int | None:
         return next((square for square, colour in self._colours().items() if all(colour)), None)

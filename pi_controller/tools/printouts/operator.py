@@ -1,4 +1,4 @@
-"""The steward's one page: the daily routine, the operator's page and the fault codes."""
+"""The operator's one page: the daily routine, the operator's page and the fault codes."""
 
 from collections.abc import Iterator, Sequence
 
@@ -54,7 +54,7 @@ def _operator(pdf: Printout, box: Box, url: str) -> float:
 
 def _faults(pdf: Printout) -> Iterator[_Row]:
     for kind, code in CODES.items():
-        where = pdf.say("print.which_button") if kind == "button" else "x,y"
+        where = pdf.say("print.which_button") if kind in ("button", "plugin") else "x,y"
         yield code, pdf.say(f"fault.{kind}", where=where), pdf.say(f"cure.{kind}")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pi_controller import words
+from pi_controller.games.registry import installed
 from pi_controller.tools.pdf import PAPERS
 from pi_controller.tools.pdf.document import Box, Document, Point
 
@@ -27,18 +28,20 @@ _MARGIN = 12
 
 
 class Printout(Document):
+    """A PDF in one language, on one size of paper."""
+
     def __init__(
         self, title_key: str, language: str, paper: str, font: Path | None, own_text: str = ""
     ) -> None:
         """`own_text` is whatever else will be printed, such as a maze's name."""
         self.language = language
         self.paper = paper
-        known = words.catalogue(language)
+        known = self._words = installed().catalogue(language)
         text = "".join(known[key] for key in known if key.startswith(_SECTIONS))
         super().__init__(self.say(title_key), text + own_text + "·×…", font)
 
     def say(self, key: str, /, **values: object) -> str:
-        return words.say(key, self.language, **values)
+        return words.fill(self._words, key, values)
 
     def blank_page(self) -> Box:
         return self.page(*PAPERS[self.paper])

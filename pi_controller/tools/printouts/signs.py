@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from engine.whacky.turns import LIVES
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.games.box.art.moose import card_svg, pose_svg
+from pi_controller.games.registry import OURS, installed, missing_parts
 from pi_controller.settings import Settings
 from pi_controller.tools.pdf.document import INK, Box, square_around
 from pi_controller.tools.printouts import shapes
@@ -22,6 +23,10 @@ def print_signs(pdf: Printout, settings: Settings, url: str) -> None:
         _whacky_card(pdf, settings)
     if settings.console.fitted:
         _box_card(pdf)
+    for name, mode in installed().modes.items():
+        if name not in OURS and not missing_parts(mode, settings):
+            room = pdf.titled_page(pdf.say(f"web.mode_{name}"))
+            pdf.numbered(room, [pdf.say(key) for key in installed().rules(name)], 18)
     print_operator(pdf, settings, url)
 
 
@@ -80,8 +85,9 @@ def _panels(pdf: Printout, room: Box, columns: int, steps: Sequence[tuple[_Pictu
 
 
 def _whacky_card(pdf: Printout, settings: Settings) -> None:
-    judged = settings.game.mode in ("referee", "solo")
-    solo = settings.solo.side if settings.game.mode == "solo" else ""
+    mode = installed().modes.get(settings.game.mode)
+    judged = mode and mode.page == "play"
+    solo = settings.solo.side if mode and mode.opponent else ""
     moving = "steer" if settings.has_sensors else "joystick"
     by_hand = "" if settings.console.fitted else "_by_hand"
     caught = (_caught_button, "print.how_caught")
@@ -112,10 +118,11 @@ def _whacky_card(pdf: Printout, settings: Settings) -> None:
 
 def _box_card(pdf: Printout) -> None:
     room = pdf.titled_page(pdf.say("print.box_title"))
-    games = {"moose": (_dealing, _posing, _bang), "quickdraw": (_joining, _bang, _five_wins)}
-    for (game, pictures), half in zip(games.items(), room.grid(1, 2), strict=True):
-        y = pdf.heading((half.x + 2, half.y + 2), pdf.say(f"web.mode_{game}"), half.width)
-        steps = [(picture, f"watch.{game}_{n}") for n, picture in enumerate(pictures, 1)]
+    games = [installed().modes[name] for name in OURS if not installed().modes[name].on_board]
+    for game, half in zip(games, room.grid(1, len(games)), strict=True):
+        pictures = (_dealing, _posing, _bang) if game.page else (_joining, _bang, _five_wins)
+        y = pdf.heading((half.x + 2, half.y + 2), pdf.say(f"web.mode_{game.name}"), half.width)
+        steps = list(zip(pictures, installed().rules(game.name), strict=True))
         _panels(pdf, half.below(y)._replace(height=min(half.height - 12, 100)), 3, steps)
 
 

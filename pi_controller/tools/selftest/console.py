@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hal.ports import BUTTONS, PLAYER_BUTTONS
-from pi_controller.board.layout import FIRST_LAMP
+from pi_controller.layout import FIRST_LAMP
 from pi_controller.tools.harness.findings import Finding, failed, held_buttons
 from pi_controller.tools.harness.harness import WHITE, Harness
 from pi_controller.tools.harness.questions import NO, Pushed, Question

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.board.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE
+from pi_controller.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE
 from pi_controller.tools.harness.findings import Finding, failed
 from pi_controller.tools.harness.harness import Harness
 from pi_controller.tools.harness.questions import NO, YES, Question, square_names

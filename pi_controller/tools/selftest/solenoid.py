@@ -5,11 +5,11 @@ from contextlib import closing
 
 from hal import ports
 from pi_controller.board.reset import Reset, Verdict
+from pi_controller.core.prompts import warning_view
 from pi_controller.output.presenter import Presenter
 from pi_controller.tools.harness.findings import Finding, failed, places, warning
 from pi_controller.tools.harness.harness import Harness
 from pi_controller.tools.harness.questions import Pressed, Question
-from pi_controller.view import Show, View, hint
 
 _GO_AHEAD = "fire"
 
@@ -62,17 +62,19 @@ class _Firing:
         self._presenter.set_levels(harness.settings.lights.brightness, harness.volume)
         self._began, self._down, self._pulses = harness.clock.now(), harness.down, 0
         self._said_hands_off = False
-        self._reset = Reset(self._began, self._warn, self._pulse, self._board.request_snapshot)
+        self._reset = Reset(self._began)
 
     def run(self) -> Verdict | None:
         """None if it was called off: by a key or a button, or by lifting the pellets by hand."""
         harness, reset = self._harness, self._reset
         harness.forget_presses()
         with closing(self._presenter), harness.watching(self._hear):
+            self._obey()
             while not reset.verdict:
                 answer = harness.answer(self._is_due, buttons=True)
                 if answer is None and not reset.verdict:
                     reset.tick(harness.clock.now(), harness.pellets_down)
+                    self._obey()
                 elif answer is not None and not isinstance(answer, Pressed):
                     return None
         return None if reset.verdict == "lifted" and not self._pulses else reset.verdict
@@ -82,16 +84,21 @@ class _Firing:
 
     def _warn(self) -> None:
         now = self._harness.clock.now()
-        view = View(hint("hands_off"), "HAND OFF", show=Show("warning", 0.0))
         self._presenter.sound("warning", now)
-        self._presenter.show(view, self._began, (), now)
+        self._presenter.show(warning_view(0.0), self._began, (), now)
         # The warning begins again when the coil has yet to rest, which is no news.
         if not self._said_hands_off:
             self._said_hands_off = True
             self._harness.say("Hands off! Any button or Enter calls it off.")
 
-    def _pulse(self) -> None:
-        self._board.request_pulse(self._harness.settings.coil.pulse_ms, self._harness.chattering)
+    def _obey(self) -> None:
+        harness, order = self._harness, self._reset.take_order()
+        if order == "warn":
+            self._warn()
+        elif order == "pulse":
+            self._board.request_pulse(harness.settings.coil.pulse_ms, harness.chattering)
+        elif order == "look":
+            self._board.request_snapshot()
 
     def _hear(self, event: ports.Event) -> None:
         harness, reset, now = self._harness, self._reset, self._harness.clock.now()
@@ -111,3 +118,4 @@ class _Firing:
                 reset.refused(event, now)
             case ports.LinkDown():
                 reset.verdict = "cut off"
+        self._obey()

@@ -5,7 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.board.layout import CONSOLE_PIXELS, Layout
+from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.settings import Settings
 from pi_controller.tools.wiring import driver, power
 from pi_controller.tools.wiring.power import LEAD_METRES

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hal.limiter import milliamps
-from pi_controller.board.layout import CONSOLE_PIXELS, Layout
+from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.settings import Settings
 
 SWITCH_MILLIAMPS = {"DRV5032FA": 0.002, "DRV5023AJ": 2.7}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hal import chain
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.board.layout import FIRST_LAMP, FIRST_LIFE, Layout
+from pi_controller.layout import FIRST_LAMP, FIRST_LIFE, Layout
 from pi_controller.settings import Settings
 from pi_controller.tools.names import printable
 from pi_controller.tools.wiring import driver, parts, power

@@ -1,7 +1,7 @@
 """The drilling template, at 1:1."""
 
 from hal.chain import input_of
-from pi_controller.board.layout import Layout
+from pi_controller.layout import Layout
 from pi_controller.tools.names import printable
 from pi_controller.tools.pdf.document import Box, Document
 from pi_controller.tools.pdf.tiles import tile

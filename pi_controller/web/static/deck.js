@@ -5,6 +5,7 @@ import { PLAYERS, showPath } from "./deck-path.js";
 import { posePicker } from "./deck-picker.js";
 import { scoreItems } from "./deck-scores.js";
 import { $, html, redraw, setText } from "./dom.js";
+import { modesWhere } from "./modes.js";
 import { connect } from "./socket.js";
 import { say, sayHint } from "./words.js";
 
@@ -16,6 +17,8 @@ const KEYS = {
   ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
   ...Object.fromEntries(PLAYERS.map((colour, index) => [`Digit${index + 1}`, colour])),
 };
+
+const [MODE] = modesWhere(({ page }) => page === "deck");
 
 let latest;
 let replayed;
@@ -43,7 +46,7 @@ function chooseAsBefore(report) {
 function show(status) {
   latest = status;
   const { report } = status;
-  const playing = status.mode === "moose";
+  const playing = status.mode === MODE;
   $("#start").hidden = playing;
   $("#controls").hidden = $("#path").hidden = !playing;
   $("#tempo").hidden = !playing || report.scoring !== "deck";
@@ -163,8 +166,8 @@ function changeTempo(steps) {
 $("#slower").onclick = () => changeTempo(1);
 $("#faster").onclick = () => changeTempo(-1);
 $("#start").onclick = () => {
-  const wanted = latest.stage !== "playing" || latest.mode === "attract";
-  if (wanted || confirm(say("deck.start_sure"))) board.send({ type: "start", mode: "moose" });
+  const wanted = latest.stage !== "playing";
+  if (wanted || confirm(say("deck.start_sure"))) board.send({ type: "start", mode: MODE });
 };
 $(".deck").addEventListener("click", ({ target }) => {
   const button = target.closest("[data-button]")?.dataset.button;
@@ -174,7 +177,7 @@ addEventListener("keydown", (event) => {
   const button = KEYS[event.code];
   const taken = event.target.closest(event.code === "Space" ? "button, a, dialog" : "dialog");
   const modified = event.ctrlKey || event.metaKey || event.altKey;
-  if (!button || taken || modified || latest?.mode !== "moose") return;
+  if (!button || taken || modified || latest?.mode !== MODE) return;
   event.preventDefault();
   if (!event.repeat) tap(button);
 });

@@ -3,10 +3,15 @@
 import { html } from "./dom.js";
 import { facts, say } from "./words.js";
 
-export const ON_BOARD = new Set(["table", "referee", "solo", "attract"]);
 export const PLAYERS = ["red", "yellow", "blue", "green", "purple", "orange"];
 export const LEVELS = ["easy", "normal", "hard"];
 
+/** What a mode says of itself. A stored result can be of a mode that has since gone. */
+export const about = (mode) => (Object.hasOwn(facts.modes, mode) ? facts.modes[mode] : {});
+
+export const modesWhere = (test) => Object.keys(facts.modes).filter((mode) => test(about(mode)));
+
 /** The modes that the fitted parts can play. */
 export const modeOptions = () =>
-  facts.modes.map((mode) => html("option", { value: mode }, say(`web.mode_${mode}`)));
+  modesWhere(({ offered }) => offered).map((mode) =>
+    html("option", { value: mode }, say(`web.mode_${mode}`)));

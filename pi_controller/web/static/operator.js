@@ -2,7 +2,7 @@
 
 import { $, html, redraw, setText } from "./dom.js";
 import { healthMap } from "./health-map.js";
-import { LEVELS, modeOptions } from "./modes.js";
+import { LEVELS, about, modeOptions } from "./modes.js";
 import { COLUMNS, gamesTable } from "./scoreboard.js";
 import { connect } from "./socket.js";
 import { capitalised, facts, say, sayHint, sayName } from "./words.js";
@@ -18,13 +18,13 @@ function showLock(unlocked) {
 
 function showStatus(status) {
   const { mode, preferences } = status;
-  // What the steward is in the middle of choosing stays, until the board itself changes.
+  // What the operator is in the middle of choosing stays, until the board itself changes.
   if (mode !== shown?.mode) $("#mode").value = mode;
   if (JSON.stringify(preferences) !== JSON.stringify(shown?.preferences)) showChoices(preferences);
   shown = status;
   setText($("#now"), sayHint(status.view.hint));
-  const begun = status.stage !== "fresh";
-  $("#record").hidden = !(mode === "referee" || mode === "solo" || (mode === "moose" && begun));
+  const { record, demo, on_board: onBoard } = about(mode);
+  $("#record").hidden = !record || demo || !(onBoard || status.stage !== "fresh");
   redraw($("#faults"), status.faults, (faults) => faults.length
     ? faults.map(describeFault)
     : html("li", { class: "well" }, `✓ ${say("operator.no_faults")}`));

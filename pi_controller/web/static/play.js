@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { $, $$, figure, html, setText } from "./dom.js";
 import * as maze from "./maze.js";
-import { LEVELS } from "./modes.js";
+import { LEVELS, about, modesWhere } from "./modes.js";
 import { piezo } from "./piezo.js";
 import { scoreboard } from "./scoreboard.js";
 import { connect } from "./socket.js";
@@ -28,10 +28,13 @@ const setup = $("#setup");
 let targets = [];
 let playing = null;
 
+const refereed = (computer) =>
+  modesWhere(({ page, opponent }) => page === "play" && opponent === computer)[0];
+
 function showStatus(status) {
   const { report } = status;
   if (playing === null) preset(status);
-  playing = status.mode === "solo" || status.mode === "referee";
+  playing = about(status.mode).page === "play";
   const moving = playing && !report.computer && !status.view.ring?.tumbling;
   const next = moving ? report.steps.map(maze.at) : [];
   targets = moving ? [...next, ...report.ends.map(maze.at)] : [];
@@ -57,7 +60,7 @@ function hintFor({ view, report }) {
 }
 
 function preset({ mode, preferences }) {
-  setup.side.value = mode === "referee" ? "both" : preferences.side;
+  setup.side.value = mode === refereed(false) ? "both" : preferences.side;
   setup.level.value = preferences.level;
   setup.onchange();
 }
@@ -82,8 +85,8 @@ setup.onsubmit = async (event) => {
   event.preventDefault();
   const side = setup.side.value;
   const game = side === "both"
-    ? { mode: "referee" }
-    : { mode: "solo", side, level: setup.level.value };
+    ? { mode: refereed(false) }
+    : { mode: refereed(true), side, level: setup.level.value };
   if (!(await link.send({ type: "start", ...game }))) return;
   document.activeElement.blur();
   scrollTo(0, 0);

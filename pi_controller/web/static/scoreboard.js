@@ -3,6 +3,7 @@
 import { die } from "./die.js";
 import { figure, html, redraw } from "./dom.js";
 import { MONSTERS } from "./maze.js";
+import { about } from "./modes.js";
 import { capitalised, say, sayName } from "./words.js";
 
 export const minutes = (seconds) =>
@@ -81,7 +82,7 @@ export function gamesTable(games, columns) {
 }
 
 export const COLUMNS = {
-  "web.mode": (game) => say(`web.short_${game.mode}`),
+  "web.mode": (game) => (about(game.mode).rules ? say(`web.short_${game.mode}`) : game.mode),
   "web.winner": (game) => capitalised(
     game.winners.map(sayName).join(say("web.comma")) || say(`web.ending_${game.ending}`)),
   "web.score": (game) => String(game.score),

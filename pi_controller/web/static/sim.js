@@ -4,7 +4,7 @@
 import { Board } from "./board.js";
 import { $, reducedMotion, setText } from "./dom.js";
 import * as maze from "./maze.js";
-import { modeOptions } from "./modes.js";
+import { about, modeOptions } from "./modes.js";
 import { piezo } from "./piezo.js";
 import { showConsole, useButtons } from "./sim-console.js";
 import { Hands } from "./sim-hands.js";
@@ -27,8 +27,8 @@ function showStatus(status) {
   board.mark(status.view.marks);
   if (status.mode === mode) return;
   mode = $("#mode").value = document.body.dataset.mode = status.mode;
-  $("#deck").hidden = mode !== "moose";
-  $("#play").hidden = mode === "moose" || !facts.board;
+  $("#deck").hidden = about(mode).page !== "deck";
+  $("#play").hidden = about(mode).page === "deck" || !facts.board;
   setText($("#help"), say(`sim.help_${mode}`));
 }
 

@@ -2,21 +2,22 @@
 
 import { Board } from "./board.js";
 import { $, html, redraw, setText } from "./dom.js";
-import { ON_BOARD, PLAYERS } from "./modes.js";
+import { PLAYERS, about } from "./modes.js";
 import { COLUMNS, gamesTable, scoreboard } from "./scoreboard.js";
 import { connect } from "./socket.js";
 import { capitalised, say, sayHint, sayName } from "./words.js";
 
 const BEST_SHOWN = 3;
+const WHACKY_RULES = [1, 2, 3].map((line) => `watch.whacky_${line}`);
 
 const board = new Board($("#board"), say("web.board"));
 const showScore = scoreboard($("#score"));
 let best = [];
-let mode = "table";
+let mode = null;
 
 function showStatus(status) {
   mode = status.mode;
-  const onBoard = ON_BOARD.has(mode);
+  const { on_board: onBoard, rules } = about(mode);
   $("#board").hidden = !onBoard;
   $("#box").hidden = onBoard;
   if (onBoard) {
@@ -25,8 +26,8 @@ function showStatus(status) {
   } else showBox(status);
   showScore(status);
   setText($("#hint"), sayHint(status.view.hint));
-  redraw($("#how"), onBoard ? "whacky" : mode, (game) =>
-    [1, 2, 3].map((line) => html("li", {}, say(`watch.${game}_${line}`))));
+  redraw($("#how"), rules.length ? rules : WHACKY_RULES, (keys) =>
+    keys.map((key) => html("li", {}, say(key))));
   showBest();
 }
 
@@ -56,8 +57,10 @@ function standing(report, colour) {
 
 /** Scores of different games do not compare, so only those of the game on show are listed. */
 function showBest() {
-  const alike = (game) => game.mode === mode || (ON_BOARD.has(game.mode) && ON_BOARD.has(mode));
-  const games = best.filter(alike).sort((a, b) => b.score - a.score || a.seconds - b.seconds);
+  const isWhacky = (name) => about(name).rules?.length === 0;
+  const games = isWhacky(mode)
+    ? best.filter((game) => isWhacky(game.mode)).sort((a, b) => b.score - a.score || a.seconds - b.seconds)
+    : best.filter((game) => game.mode === mode);
   const { "web.mode": _, ...columns } = COLUMNS;
   redraw($("#best"), games.slice(0, BEST_SHOWN), (top) => gamesTable(top, columns));
 }

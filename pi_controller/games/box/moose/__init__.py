@@ -1,22 +1,27 @@
 """Bunny Bunny Moose Moose on the player buttons: the "Bang!" box."""
 
-from pi_controller.games.box.moose.play import accepts_roll, deadline, handle
-from pi_controller.games.box.moose.showing import outcome, record, report, stage, view
-from pi_controller.games.box.moose.state import State, begin
+from hal.ports import PLAYER_BUTTONS
+from pi_controller.games.api import Mode
+from pi_controller.games.box.buzzer import KEYS
+from pi_controller.games.box.moose import play, showing
+from pi_controller.games.box.moose.state import Moose, begin
 
-STATE = State
-ON_BOARD = False
+_FIGURES = [f"game.figures.{who}.{kind}" for who in PLAYER_BUTTONS for kind in ("bunny", "moose")]
 
-__all__ = [
-    "ON_BOARD",
-    "STATE",
-    "accepts_roll",
-    "begin",
-    "deadline",
-    "handle",
-    "outcome",
-    "record",
-    "report",
-    "stage",
-    "view",
-]
+MOOSE = Mode(
+    name="moose",
+    state=Moose,
+    begin=begin,
+    handle=play.handle,
+    view=showing.view,
+    stage=showing.stage,
+    outcome=showing.outcome,
+    deadline=lambda state: state.until,
+    accepts_roll=play.accepts_roll,
+    report=showing.report,
+    record=showing.record,
+    on_board=False,
+    needs=("console",),
+    page="deck",
+    keys=(*KEYS, "game.rounds", "game.narrator", *_FIGURES),
+)

@@ -16,7 +16,7 @@ from hal.ports import PLAYER_BUTTONS
 from pi_controller.games.api import Action, Cue, Event, Push, Refuse, Request, Tick
 from pi_controller.games.box.buzzer import Race, join
 from pi_controller.games.box.moose.showing import view
-from pi_controller.games.box.moose.state import LINE_MS, NO_POINTS, Phase, State
+from pi_controller.games.box.moose.state import LINE_MS, NO_POINTS, Moose, Phase
 from pi_controller.view import hint
 
 LOCK_S = 2.0
@@ -24,10 +24,10 @@ TEMPO_STEP_MS = 500
 MOST_POINTS = 99
 """The display has room for a letter, a sign and two digits."""
 
-_Step = tuple[State, Sequence[Request]]
+_Step = tuple[Moose, Sequence[Request]]
 
 
-def handle(state: State, event: Event, now: float, dice: Dice) -> _Step:
+def handle(state: Moose, event: Event, now: float, dice: Dice) -> _Step:
     match event:
         case Push():
             return _push(state, event, now, dice)
@@ -40,24 +40,20 @@ def handle(state: State, event: Event, now: float, dice: Dice) -> _Step:
     return state, []
 
 
-def deadline(state: State) -> float | None:
-    return state.until
-
-
-def accepts_roll(state: State, now: float) -> bool:
+def accepts_roll(state: Moose, now: float) -> bool:
     dealing = state.phase == "deal" and state.scoring == "deck"
     return dealing or state.phase in ("joining", "entry")
 
 
-def _move_to(phase: Phase, state: State, now: float, **changes: Any) -> State:
+def _move_to(phase: Phase, state: Moose, now: float, **changes: Any) -> Moose:
     return replace(state, **{"until": None, "draft": NO_POINTS} | changes, phase=phase, since=now)
 
 
-def _refuse(state: State) -> _Step:
+def _refuse(state: Moose) -> _Step:
     return state, [Refuse(view(state).hint)]
 
 
-def _push(state: State, push: Push, now: float, dice: Dice) -> _Step:
+def _push(state: Moose, push: Push, now: float, dice: Dice) -> _Step:
     button = push.button
     if state.phase == "joining":
         return _join(state, button, now)
@@ -77,7 +73,7 @@ def _push(state: State, push: Push, now: float, dice: Dice) -> _Step:
     return _refuse(state)
 
 
-def _join(state: State, button: str, now: float) -> _Step:
+def _join(state: Moose, button: str, now: float) -> _Step:
     if button == "roll" and len(state.game.players) >= FEWEST_PLAYERS:
         stock = stock_for(
             state.stock.discards if state.scoring == "deck" else (), state.game.variant
@@ -87,7 +83,7 @@ def _join(state: State, button: str, now: float) -> _Step:
     return replace(state, game=dataclasses.replace(state.game, players=players)), requests
 
 
-def _bet(state: State, player: str, now: float, dice: Dice) -> _Step:
+def _bet(state: Moose, player: str, now: float, dice: Dice) -> _Step:
     if player == state.game.narrator:
         return state, [Refuse(hint("moose_bet_first", narrator=player))]
     if player not in state.game.players:
@@ -96,7 +92,7 @@ def _bet(state: State, player: str, now: float, dice: Dice) -> _Step:
     return _open_deal(backed, now, dice), [Cue("back")]
 
 
-def _open_deal(state: State, now: float, dice: Dice) -> State:
+def _open_deal(state: Moose, now: float, dice: Dice) -> Moose:
     state = _move_to("deal", state, now, race=Race(now), halves=0)
     if state.scoring != "deck":
         return state
@@ -104,35 +100,35 @@ def _open_deal(state: State, now: float, dice: Dice) -> State:
     return _next_half(replace(state, game=state.game.deal(cards), stock=stock), now)
 
 
-def _rank(state: State, push: Push) -> State:
+def _rank(state: Moose, push: Push) -> Moose:
     callers = state.game.players if state.anyone_calls else (state.game.narrator,)
     if state.scoring == "deck" or push.button not in callers:
         return state
     return replace(state, race=state.race.enter(push))
 
 
-def _bang(state: State, now: float) -> _Step:
+def _bang(state: Moose, now: float) -> _Step:
     return _move_to("bang", state, now, until=now + LOCK_S), [Cue("bang")]
 
 
-def _unlock(state: State, now: float) -> _Step:
+def _unlock(state: Moose, now: float) -> _Step:
     if state.scoring == "off":
         return _after_entry(state, state.game.close_unscored(), now)
     return _move_to("entry", state, now), []
 
 
-def _next_half(state: State, now: float) -> State:
+def _next_half(state: Moose, now: float) -> Moose:
     return replace(state, until=now + state.line_ms / 2000)
 
 
-def _read_on(state: State, now: float) -> _Step:
+def _read_on(state: Moose, now: float) -> _Step:
     state = replace(state, halves=state.halves + 1)
     if state.game.current and state.cards_laid < len(state.game.current.deal):
         return _next_half(state, now), []
     return _bang(state, now)
 
 
-def _steer_deck(state: State, button: str, now: float) -> _Step:
+def _steer_deck(state: Moose, button: str, now: float) -> _Step:
     if button == "roll":
         paused = state.until is None
         return _next_half(state, now) if paused else replace(state, until=None), [Cue("confirm")]
@@ -143,13 +139,13 @@ def _steer_deck(state: State, button: str, now: float) -> _Step:
     return state, [Refuse(hint("moose_deck_calls"))]
 
 
-def _set_tempo(state: State, line_ms: int) -> _Step:
+def _set_tempo(state: Moose, line_ms: int) -> _Step:
     if line_ms not in LINE_MS:
         return state, [Refuse(hint("moose_tempo_range"))]
     return replace(state, line_ms=line_ms), [Cue("adjust")]
 
 
-def _joystick_entry(state: State, button: str, now: float) -> _Step:
+def _joystick_entry(state: Moose, button: str, now: float) -> _Step:
     figure, points = state.draft
     if button == "roll":
         move = BUSH if figure == "bush" else state.draft
@@ -164,7 +160,7 @@ def _joystick_entry(state: State, button: str, now: float) -> _Step:
     return replace(state, draft=Move(figure, points)), [Cue("adjust")]
 
 
-def _action(state: State, words: tuple[str, ...], now: float) -> _Step:
+def _action(state: Moose, words: tuple[str, ...], now: float) -> _Step:
     match words:
         case ["tempo", digits] if digits.isdecimal() and len(digits) < 9:
             return _set_tempo(state, int(digits))
@@ -181,7 +177,7 @@ def _action(state: State, words: tuple[str, ...], now: float) -> _Step:
     return (state, []) if state.phase == "bang" else _refuse(state)
 
 
-def _after_entry(state: State, game: Game, now: float) -> _Step:
+def _after_entry(state: Moose, game: Game, now: float) -> _Step:
     if game.current:
         return _move_to("entry", state, now, game=game), [Cue("confirm")]
     if game.over:
@@ -190,7 +186,7 @@ def _after_entry(state: State, game: Game, now: float) -> _Step:
     return _move_to("bet", state, now, game=game), cues
 
 
-def _undo(state: State, now: float, dice: Dice) -> _Step:
+def _undo(state: Moose, now: float, dice: Dice) -> _Step:
     """One step back: to the last entry, from there to the deal, and from there to the bet."""
     game = state.game
     if state.phase == "deal":

@@ -9,11 +9,11 @@ from engine.moose.record import write_record
 from pi_controller.games.api import Outcome, Stage
 from pi_controller.games.box.buzzer import colour_of, joining_view, lamps
 from pi_controller.games.box.moose.poem import poem
-from pi_controller.games.box.moose.state import State
+from pi_controller.games.box.moose.state import Moose
 from pi_controller.view import RING_PIXELS, Light, Ring, Show, View, hint
 
 
-def view(state: State) -> View:
+def view(state: Moose) -> View:
     game = state.game
     if state.phase == "joining":
         return joining_view(game.players, FEWEST_PLAYERS)
@@ -34,7 +34,7 @@ def view(state: State) -> View:
     )
 
 
-def _bet_view(state: State, narrator: str) -> View:
+def _bet_view(state: Moose, narrator: str) -> View:
     game = state.game
     lit = lamps([narrator], "pulse")
     if not game.played or state.scoring == "off":
@@ -48,7 +48,7 @@ def _bet_view(state: State, narrator: str) -> View:
     return View(said, f"{_names(leaders)} LEADS - BET", ring=ring, lamps=lit)
 
 
-def _deal_view(state: State, round_: Round) -> View:
+def _deal_view(state: Moose, round_: Round) -> View:
     key, display = "moose_deal_anyone" if state.anyone_calls else "moose_deal", "DEAL"
     if state.scoring == "deck":
         key, display = ("moose_paused", "ROLL") if state.until is None else ("moose_pose", "POSE")
@@ -59,7 +59,7 @@ def _deal_view(state: State, round_: Round) -> View:
     )
 
 
-def _entry_view(state: State, player: str) -> View:
+def _entry_view(state: Moose, player: str) -> View:
     figure, points = state.draft
     lit = lamps([player])
     if figure == "bush":
@@ -72,7 +72,7 @@ def _entry_view(state: State, player: str) -> View:
     return View(said, f"{figure[0].upper()}{signed:>3}", ring=ring, lamps=lit)
 
 
-def _over_view(state: State) -> View:
+def _over_view(state: Moose) -> View:
     winners = outcome(state).winners
     if not winners:
         return View(hint("moose_over"), "END", show=Show("win", state.since))
@@ -89,13 +89,13 @@ def _names(players: tuple[str, ...]) -> str:
     return " ".join(players).upper()
 
 
-def stage(state: State) -> Stage:
+def stage(state: Moose) -> Stage:
     if state.phase == "joining":
         return "fresh"
     return "over" if state.phase == "over" else "playing"
 
 
-def outcome(state: State) -> Outcome:
+def outcome(state: Moose) -> Outcome:
     """The score is the path card of the leader's rear figure."""
     game = state.game
     if state.scoring == "off" or not game.players:
@@ -104,7 +104,7 @@ def outcome(state: State) -> Outcome:
     return Outcome(leaders if game.over else (), min(game.figures()[leaders[0]].values()))
 
 
-def record(state: State) -> str | None:
+def record(state: Moose) -> str | None:
     if state.scoring == "off" or state.phase == "joining":
         return None
     game = state.game
@@ -114,7 +114,7 @@ def record(state: State) -> str | None:
     return write_record(game)
 
 
-def report(state: State) -> dict[str, Any]:
+def report(state: Moose) -> dict[str, Any]:
     game = state.game
     summary = game.summary()
     if state.phase == "joining":
@@ -139,7 +139,7 @@ def report(state: State) -> dict[str, Any]:
     }
 
 
-def _table(state: State) -> dict[str, Any]:
+def _table(state: Moose) -> dict[str, Any]:
     """The open round, or else the one before, so that people can see how it scored."""
     game = state.game
     round_ = game.current or (game.played[-1] if game.played else Round("", ""))

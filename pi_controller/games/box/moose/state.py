@@ -20,7 +20,9 @@ NO_POINTS = Move("bunny", 0)
 Phase = Literal["joining", "bet", "deal", "bang", "entry", "over"]
 
 
-class State(Struct, frozen=True):
+class Moose(Struct, frozen=True):
+    """The rules' game, the choices that it is played with, and the round in hand."""
+
     game: Game
     scoring: Literal["printed", "off", "deck"]
     anyone_calls: bool
@@ -44,11 +46,11 @@ class State(Struct, frozen=True):
         return (self.halves + 1) // 2
 
 
-def begin(settings: Settings, maze: Maze) -> State:
+def begin(settings: Settings, maze: Maze) -> Moose:
     chosen = settings.moose
     game = Game(variant=chosen.variant, path=chosen.path, hunter=chosen.hunter)
     stock = Stock(discards=_deck(chosen.deck))
-    return State(game, chosen.scoring, chosen.anyone_calls, chosen.line_ms, stock)
+    return Moose(game, chosen.scoring, chosen.anyone_calls, chosen.line_ms, stock)
 
 
 def _deck(path: str) -> tuple[Card, ...]:

@@ -20,7 +20,7 @@ class Box:
 
     def send(self, event):
         state, self.requests = self.mode.handle(self.state, event, self.now, self.dice)
-        self.state = msgspec.json.decode(msgspec.json.encode(state), type=self.mode.STATE)
+        self.state = msgspec.json.decode(msgspec.json.encode(state), type=self.mode.state)
         assert self.state == state
 
     def tap(self, buttons):

@@ -9,7 +9,7 @@ from engine.moose.record import read_record
 from engine.text import statements
 from hal.ports import BUTTONS, PLAYER_BUTTONS
 from pi_controller.games.api import Push
-from pi_controller.games.box import moose
+from pi_controller.games.box.moose import MOOSE
 from pi_controller.games.box.moose.poem import poem
 from pi_controller.settings import load_settings
 from pi_controller.simulation import Simulation
@@ -19,7 +19,7 @@ POSE = "moose.wide.up moose.compact.down tongue"
 
 
 def started(**settings):
-    box = Box(moose, **settings)
+    box = Box(MOOSE, **settings)
     box.tap("green red blue roll")
     return box
 
@@ -32,9 +32,9 @@ def entering(**settings):
 
 
 def test_players_narrate_in_the_order_of_joining_and_a_second_tap_leaves():
-    box = Box(moose)
+    box = Box(MOOSE)
     box.tap("red blue red orange undo green roll")
-    assert (box.refusal, moose.stage(box.state)) == ("box_too_few", "fresh")
+    assert (box.refusal, MOOSE.stage(box.state)) == ("box_too_few", "fresh")
     assert (box.report["game"]["narrator"], box.report["game"]["rounds"]) == (None, 0)
     box.tap("red roll")
     assert box.report["players"] == ["blue", "green", "red"]
@@ -78,7 +78,7 @@ def test_a_bang_sounds_and_locks_every_button_for_two_seconds():
     assert box.cues == ["bang"]
     locked = box.state
     box.tap(" ".join(BUTTONS))
-    assert (box.state, moose.deadline(box.state)) == (locked, pressed + 2)
+    assert (box.state, MOOSE.deadline(box.state)) == (locked, pressed + 2)
 
 
 def test_a_press_from_before_the_deal_opened_is_no_bang():
@@ -123,7 +123,7 @@ def test_with_scoring_off_the_box_only_keeps_the_turns():
         assert box.report["game"]["narrator"] == narrator
         box.tap(f"{backed} {narrator}")
         box.tick()
-    assert (moose.stage(box.state), moose.outcome(box.state).winners) == ("over", ())
+    assert (MOOSE.stage(box.state), MOOSE.outcome(box.state).winners) == ("over", ())
     box.tap("undo")
     assert (box.report["game"]["narrator"], box.report["bang"]["open"]) == ("blue", True)
 
@@ -133,7 +133,7 @@ def test_the_deck_lays_a_card_halfway_through_each_line_and_bangs_at_the_hunter(
     box = started(scoring="deck", variant=variant, line_ms=2000, seed=3)
     box.tap("blue")
     began, cards = box.state.since, box.state.game.current.deal
-    assert "deal" not in moose.record(box.state)
+    assert "deal" not in MOOSE.record(box.state)
     for number in range(len(cards)):
         before = box.report
         assert (before["cards_laid"], before["second_half"]) == (number, False)
@@ -152,9 +152,9 @@ def test_the_deck_lays_a_card_halfway_through_each_line_and_bangs_at_the_hunter(
 def test_roll_pauses_the_deck_and_the_joystick_sets_its_tempo():
     box = started(scoring="deck", line_ms=1500)
     box.tap("blue roll up up")
-    assert (moose.deadline(box.state), box.refusal) == (None, "moose_tempo_range")
+    assert (MOOSE.deadline(box.state), box.refusal) == (None, "moose_tempo_range")
     box.tap("roll")
-    assert moose.deadline(box.state) == pytest.approx(box.now + 0.5, abs=0.002)
+    assert MOOSE.deadline(box.state) == pytest.approx(box.now + 0.5, abs=0.002)
 
 
 def test_the_page_is_told_how_each_card_scored(tmp_path):
@@ -180,7 +180,7 @@ def test_a_wrong_move_on_the_page_is_refused_and_changes_nothing(words):
 
 
 def test_the_page_chooses_the_way_to_play_before_the_start():
-    box = Box(moose)
+    box = Box(MOOSE)
     box.act("scoring deck")
     box.act("variant easy")
     box.tap("green red blue roll blue")
@@ -203,20 +203,20 @@ def test_the_poem_has_a_line_for_each_pile(variant, language):
 
 @pytest.mark.parametrize("scoring", ["printed", "deck"])
 def test_a_game_of_mashed_buttons_ends_with_a_record_that_replays(scoring):
-    box, random = Box(moose, scoring=scoring, anyone_calls=True), Random(scoring)
+    box, random = Box(MOOSE, scoring=scoring, anyone_calls=True), Random(scoring)
     for _ in range(5000):
-        if moose.deadline(box.state) is not None and random.random() < 0.9:
+        if MOOSE.deadline(box.state) is not None and random.random() < 0.9:
             box.tick()
         elif random.random() < 0.2:
             box.act(f"pose {box.report['entering']} {POSE}")
         else:
             box.tap(random.choice([*BUTTONS, "roll", "roll"]))
         box.check_words()
-        if moose.stage(box.state) == "over":
+        if MOOSE.stage(box.state) == "over":
             break
-    replayed = read_record(list(statements(moose.record(box.state), "record")))
+    replayed = read_record(list(statements(MOOSE.record(box.state), "record")))
     assert replayed.summary() == msgspec.json.decode(msgspec.json.encode(box.report))["game"]
-    assert list(moose.outcome(box.state).winners) == replayed.summary()["winners"]
+    assert list(MOOSE.outcome(box.state).winners) == replayed.summary()["winners"]
 
 
 def test_the_example_settings_for_the_box_alone_report_no_missing_board():

@@ -2,12 +2,12 @@ from random import Random
 
 from hal.ports import BUTTONS
 from pi_controller.games.api import Push, Release
-from pi_controller.games.box import quickdraw
+from pi_controller.games.box.quickdraw import QUICKDRAW
 from tests.pi_controller.games.box.box import Box
 
 
 def started(seed=0):
-    box = Box(quickdraw, seed)
+    box = Box(QUICKDRAW, seed)
     box.tap("red blue roll")
     return box
 
@@ -20,14 +20,14 @@ def win_round(box, player):
 
 
 def test_one_player_is_too_few():
-    box = Box(quickdraw)
+    box = Box(QUICKDRAW)
     box.tap("red roll")
     assert box.refusal == "box_too_few"
 
 
 def test_the_hunter_comes_after_two_to_six_seconds():
     boxes = [started(seed) for seed in range(100)]
-    waits = [quickdraw.deadline(box.state) - box.state.began for box in boxes]
+    waits = [QUICKDRAW.deadline(box.state) - box.state.began for box in boxes]
     assert 2 <= min(waits) < 2.3
     assert 5.7 < max(waits) <= 6
 
@@ -36,16 +36,16 @@ def test_the_reaction_time_shows_for_three_seconds():
     box = started()
     win_round(box, "blue")
     assert (box.view.display, box.lit, box.cues) == ("250", {"blue": "steady"}, ["score"])
-    assert quickdraw.deadline(box.state) == box.now + 3
+    assert QUICKDRAW.deadline(box.state) == box.now + 3
 
 
 def test_the_first_to_five_rounds_wins():
     box = started()
     for player in ["red", "blue"] * 4 + ["blue"]:
-        assert quickdraw.stage(box.state) == "playing"
+        assert QUICKDRAW.stage(box.state) == "playing"
         win_round(box, player)
         box.tick()
-    assert (box.cues, quickdraw.outcome(box.state).winners) == (["win"], ("blue",))
+    assert (box.cues, QUICKDRAW.outcome(box.state).winners) == (["win"], ("blue",))
 
 
 def test_a_press_from_before_the_signal_is_a_false_start_however_late_it_arrives():
@@ -74,7 +74,7 @@ def test_with_everyone_out_the_round_is_played_again():
 
 
 def holding_red_at_the_signal():
-    box = Box(quickdraw)
+    box = Box(QUICKDRAW)
     box.tap("blue")
     box.send(Push("red", box.now))
     box.tap("roll")
@@ -120,9 +120,9 @@ def test_only_two_silent_rounds_in_a_row_go_back_to_joining():
     win_round(box, "red")
     for _ in range(4):
         box.tick()
-    assert quickdraw.deadline(box.state) == box.now + 5
+    assert QUICKDRAW.deadline(box.state) == box.now + 5
     box.tick()
-    assert quickdraw.stage(box.state) == "fresh"
+    assert QUICKDRAW.stage(box.state) == "fresh"
 
 
 def test_each_undo_takes_back_one_round():
@@ -136,14 +136,14 @@ def test_each_undo_takes_back_one_round():
 
 
 def test_a_game_of_mashed_buttons_ends_with_a_winner():
-    box, random = Box(quickdraw), Random(1)
+    box, random = Box(QUICKDRAW), Random(1)
     for _ in range(5000):
         patience = 0.1 if box.report["bang"]["open"] else 0.5
-        if quickdraw.deadline(box.state) is not None and random.random() < patience:
+        if QUICKDRAW.deadline(box.state) is not None and random.random() < patience:
             box.tick()
         else:
             box.tap(random.choice(BUTTONS))
         box.check_words()
-        if quickdraw.stage(box.state) == "over":
+        if QUICKDRAW.stage(box.state) == "over":
             break
-    assert quickdraw.outcome(box.state).score == 5
+    assert QUICKDRAW.outcome(box.state).score == 5

@@ -14,7 +14,8 @@ from hal.pi.switches import Buttons
 from hal.ports import PLAYER_BUTTONS, ButtonEdge
 from hal.sim import VirtualClock
 from pi_controller.games.api import Push, Release, Tick
-from pi_controller.games.box import moose, quickdraw
+from pi_controller.games.box.moose import MOOSE
+from pi_controller.games.box.quickdraw import QUICKDRAW
 from pi_controller.settings import Settings
 from tests.pi_controller.games.box.box import Box
 
@@ -24,7 +25,7 @@ CHI_SQUARED_LIMIT = 20.5  # Five degrees of freedom, at one chance in a thousand
 def opened(mode):
     box = Box(mode, anyone_calls=True)
     box.tap(" ".join(PLAYER_BUTTONS) + " roll")
-    if mode is moose:
+    if mode is MOOSE:
         box.tap("blue")
     else:
         box.tick()
@@ -76,7 +77,7 @@ def judge(box, timed_edges):
 
 
 def test_ten_thousand_races_name_the_right_winner_and_favour_no_seat():
-    boxes, random = [opened(moose), opened(quickdraw)], Random(2024)
+    boxes, random = [opened(MOOSE), opened(QUICKDRAW)], Random(2024)
     wins, overtaken = Counter(), 0
     for number in range(10_000):
         box = boxes[number % 2]
@@ -95,7 +96,7 @@ class Loop(VirtualClock):
         self.call_at(self.now(), callback)
 
 
-@pytest.mark.parametrize("mode", [moose, quickdraw], ids=["moose", "quickdraw"])
+@pytest.mark.parametrize("mode", [MOOSE, QUICKDRAW], ids=["moose", "quickdraw"])
 def test_races_through_the_gpiozero_driver_name_the_right_winner(mode, monkeypatch):
     monkeypatch.setattr(Device, "pin_factory", None)
     box, random, loop, heard = opened(mode), Random(2024), Loop(), []

@@ -5,7 +5,7 @@ import msgspec
 from engine.whacky.dice import Dice, Throw
 from engine.whacky.maze import load_maze, mask_of
 from pi_controller.games.api import Action, Cue, LeftOut, Press, Push, Refuse, Tick
-from pi_controller.games.whacky import referee
+from pi_controller.games.whacky.referee import REFEREE
 from pi_controller.settings import Settings
 from pi_controller.words import say
 from tests.engine.whacky.playing import game, read
@@ -14,7 +14,7 @@ JOYSTICK = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 
 class Bench:
-    def __init__(self, setup="", mode=referee, maze=None, seed=0, **settings):
+    def __init__(self, setup="", mode=REFEREE, maze=None, seed=0, **settings):
         self.mode, self.now, self.dice, self.requests = mode, 0.0, Dice(seed=seed), []
         self.maze = maze or (game(setup).setup.maze if setup else load_maze("reference"))
         self.state = mode.begin(msgspec.convert(settings, Settings), self.maze)
@@ -61,7 +61,7 @@ class Bench:
         return self.maze.square(*map(int, place.split(",")))
 
     def reloaded(self):
-        return msgspec.json.decode(msgspec.json.encode(self.state), type=self.mode.STATE)
+        return msgspec.json.decode(msgspec.json.encode(self.state), type=self.mode.state)
 
     def replayed(self):
         return read(self.mode.record(self.state))

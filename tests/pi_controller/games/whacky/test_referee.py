@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from pi_controller.games.api import Action, Credit, Credited
-from pi_controller.games.whacky import referee
+from pi_controller.games.whacky.referee import REFEREE
 from tests.pi_controller.games.whacky.refereed import Bench, refusal
 
 
@@ -160,7 +160,7 @@ def test_undo_goes_back_over_a_pass_and_the_throws_come_up_again():
     bench.steer("R")
     bench.throw(1, "blue")
     bench.throw(1)
-    assert referee.record(bench.state).endswith("wit 1 R\nred 7 -\n# under way: wit 5 -\n")
+    assert REFEREE.record(bench.state).endswith("wit 1 R\nred 7 -\n# under way: wit 5 -\n")
 
 
 def test_undo_reopens_a_lost_game_and_keeps_a_credit():
@@ -169,7 +169,7 @@ def test_undo_reopens_a_lost_game_and_keeps_a_credit():
     bench.steer("L")
     bench.send(Credit(bench.square("1,1")))
     bench.steer("L")
-    assert referee.stage(bench.state) == "over"
+    assert REFEREE.stage(bench.state) == "over"
     bench.tap("undo", "undo")
     assert (bench["lives"], bench["pellets_left"], bench["power_rolls"]) == (1, 200, 0)
 
@@ -177,10 +177,10 @@ def test_undo_reopens_a_lost_game_and_keeps_a_credit():
 def test_a_masked_pellet_is_left_out_scores_nothing_and_comes_back():
     bench = Bench()
     bench.mask("1,1 2,1")
-    assert (bench["pellets_left"], referee.stage(bench.state)) == (199, "fresh")
+    assert (bench["pellets_left"], REFEREE.stage(bench.state)) == (199, "fresh")
     bench.throw(2)
     bench.steer("L")
-    assert (referee.outcome(bench.state).score, bench.replayed().summary()["pellets_left"]) == (
+    assert (REFEREE.outcome(bench.state).score, bench.replayed().summary()["pellets_left"]) == (
         1,
         199,
     )
@@ -238,7 +238,7 @@ def test_a_saved_game_that_breaks_the_rules_does_not_load():
     bench.steer("L")
     spoilt = msgspec.json.encode(bench.state).replace(b'"L"', b'"U"')
     with pytest.raises(msgspec.ValidationError):
-        msgspec.json.decode(spoilt, type=referee.STATE)
+        msgspec.json.decode(spoilt, type=REFEREE.state)
 
 
 def test_the_thrown_number_stands_while_nobody_has_moved():

@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies
 from engine.whacky.game import Game
 from engine.whacky.maze import mask_of, squares_in
 from pi_controller.games.api import Credit, Hold, LeftOut, Press
-from pi_controller.games.whacky import referee, solo
+from pi_controller.games.whacky.referee import REFEREE, SOLO
 from tests.engine.whacky.playing import mazes
 from tests.pi_controller.games.whacky.refereed import Bench
 
@@ -43,7 +43,7 @@ def finish(bench, random):
 @settings(max_examples=40)
 @given(
     mazes(),
-    strategies.sampled_from([referee, solo]),
+    strategies.sampled_from([REFEREE, SOLO]),
     strategies.sampled_from(["latching", "momentary"]),
     strategies.sampled_from(["wit", "monsters"]),
     strategies.integers(0, 9999),

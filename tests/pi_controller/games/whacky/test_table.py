@@ -6,7 +6,7 @@ import pytest
 from engine.whacky.dice import Dice
 from engine.whacky.maze import load_maze, squares_in
 from pi_controller.games.api import Press, Push
-from pi_controller.games.whacky import table
+from pi_controller.games.whacky.table import TABLE
 from pi_controller.settings import Settings
 from tests.pi_controller.playing import STARTER, THREE, hold_for, pellets, reach_the_monsters_turn
 
@@ -21,11 +21,11 @@ def lose_a_life(sim):
 
 
 def test_state_round_trips_through_json_at_every_step():
-    state, dice = table.begin(Settings(), load_maze("starter")), Dice(seed=1)
+    state, dice = TABLE.begin(Settings(), load_maze("starter")), Dice(seed=1)
     events = [Push("roll", 0), Press([19]), Push("caught", 0), Push("caught", 0), Push("undo", 0)]
     for now, event in enumerate([*events, Push("undo", 0)]):
-        state, _ = table.handle(state, event, now, dice)
-        assert msgspec.json.decode(msgspec.json.encode(state), type=table.Table) == state
+        state, _ = TABLE.handle(state, event, now, dice)
+        assert msgspec.json.decode(msgspec.json.encode(state), type=TABLE.state) == state
     assert state.tray.undone
 
 
@@ -202,13 +202,13 @@ def test_no_show_darkens_an_uneaten_pellet_or_lights_an_eaten_one(simulate):
 @pytest.mark.parametrize("seed", range(20))
 def test_presses_in_one_batch_count_as_they_do_one_by_one(seed):
     maze, dice, chance = load_maze("starter"), Dice(seed=seed), random.Random(seed)
-    batched = single = table.begin(Settings(), maze)
+    batched = single = TABLE.begin(Settings(), maze)
     for now in range(0, 200, 5):
-        thrown = table.handle(single, Push("roll", now), now, Dice(seed=now))[0]
-        batched = table.handle(batched, Push("roll", now), now, Dice(seed=now))[0]
+        thrown = TABLE.handle(single, Push("roll", now), now, Dice(seed=now))[0]
+        batched = TABLE.handle(batched, Push("roll", now), now, Dice(seed=now))[0]
         squares, single = chance.choices(list(squares_in(maze.pellets)), k=9), thrown
-        batched, _ = table.handle(batched, Press(squares), now, dice)
+        batched, _ = TABLE.handle(batched, Press(squares), now, dice)
         for square in squares:
-            single, _ = table.handle(single, Press([square]), now, dice)
-        assert table.report(batched) == table.report(single)
+            single, _ = TABLE.handle(single, Press([square]), now, dice)
+        assert TABLE.report(batched) == TABLE.report(single)
         assert batched.tally.uneaten == single.tally.uneaten

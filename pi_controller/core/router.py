@@ -1,0 +1,170 @@
+"""Who gets each input: the menu if it is open, else the reset if one is due, else the game."""
+
+import math
+from collections.abc import Sequence
+
+from pi_controller.board.pellets import Change, Pellets
+from pi_controller.commands import Adjust, Command, CreditPellet, Mask, Play, Start, Tap
+from pi_controller.core import menu
+from pi_controller.core.lifecycle import Lifecycle
+from pi_controller.core.prompts import reset_view
+from pi_controller.games import api
+from pi_controller.games.api import Cue, Hold, Press, Push, Refuse, Release, Request
+from pi_controller.games.registry import installed, missing_parts
+from pi_controller.settings import Settings
+from pi_controller.view import Hint, hint
+
+_CELEBRATION_S = 3.0
+# A push that waited this long for a hanging Pi may no longer start the solenoid.
+_STALE_S = 3.0
+
+
+class Router:
+    """Hands each input to its one owner, and returns what that owner asks for."""
+
+    def __init__(self, settings: Settings, pellets: Pellets, lifecycle: Lifecycle) -> None:
+        self._settings, self._pellets, self._lifecycle = settings, pellets, lifecycle
+        self.menu: menu.Menu | None = None
+        self.refusal: tuple[Hint, float] | None = None
+        """The hint that answers a wrong action, and when it ends."""
+        self._took_the_offer_at: float | None = None
+
+    def button(self, event: Push | Release | Hold, now: float) -> Sequence[Request]:
+        game = self._lifecycle.game
+        if isinstance(event, Push):
+            return self._push(event, now)
+        if self.menu:
+            return ()
+        if event == Hold("undo") and not self._pellets.reset:
+            return self._open_menu(now)
+        if not self._pellets.ready or event.button not in game.held:
+            return ()
+        if isinstance(event, Release):
+            return game.release(event.button, event.at, now)
+        if event.button == "roll" and self._took_the_offer_at is not None:
+            self._lifecycle.next_game(now, fire=now - self._took_the_offer_at < _STALE_S)
+            return ()
+        return game.handle(event, now)
+
+    def pellets(self, change: Change, now: float) -> Sequence[Request]:
+        lifecycle, ready = self._lifecycle, self._pellets.ready
+        if not lifecycle.game.mode.on_board:
+            return ()
+        self._touch(now)
+        if change.pulled:
+            lifecycle.next_game(now)
+            self._pellets.abandon()
+            return self.pellets(Change(change.pressed, late=True), now) if change.pressed else ()
+        press = Press(change.pressed, change.late)
+        if self.menu:
+            if ready:
+                lifecycle.game.defer(press, now)
+            return ()
+        if not ready:
+            return self._refuse_until_ready()
+        if lifecycle.game.mode.demo:
+            lifecycle.next_game(now)
+            return ()
+        return [*lifecycle.catch_up(now), *lifecycle.game.handle(press, now)]
+
+    def command(self, command: Command, now: float) -> Sequence[Request]:
+        lifecycle, pellets, game = self._lifecycle, self._pellets, self._lifecycle.game
+        game_has_the_input = pellets.ready and not self.menu
+        match command:
+            case Start(str(mode)) if not lifecycle.can_start(mode):
+                return [Refuse(hint("cannot_play", mode=mode))]
+            case Start():
+                self.menu = self.refusal = None
+                lifecycle.choose(command, True, now)
+            case Adjust():
+                lifecycle.choose(command, False, now)
+            case Mask(square) | CreditPellet(square) if not pellets.has(square):
+                return [Refuse(hint("no_such_pellet"))]
+            case Mask(square, True):
+                pellets.health.mask(square, "masked")
+            case Mask(square):
+                pellets.unmask(square)
+            case Tap(button):
+                return [
+                    *self._push(Push(button, now), now),
+                    *self.button(Release(button, now), now),
+                ]
+            case Play() if game_has_the_input and game.mode.demo:
+                lifecycle.next_game(now)
+            case Play(words) if game_has_the_input:
+                self._touch(now)
+                return game.handle(api.Action(words), now)
+            case CreditPellet(square) if game_has_the_input and game.takes_pellets:
+                return game.handle(api.Credit(square), now)
+            case _:
+                return [Refuse(hint("not_now"))]
+        return ()
+
+    def deadline(self) -> float:
+        pellets, lifecycle = self._pellets, self._lifecycle
+        idle_at = math.inf if self.menu or pellets.reset else lifecycle.next_idle_move()[0]
+        return min(
+            lifecycle.game.deadline() if pellets.ready else math.inf,
+            self.menu.closes_at if self.menu else idle_at,
+            self.refusal[1] if self.refusal else math.inf,
+        )
+
+    def tick(self, now: float) -> list[Request]:
+        lifecycle, requests = self._lifecycle, list[Request]()
+        if self.refusal and now >= self.refusal[1]:
+            self.refusal = None
+        if self._pellets.ready and now >= lifecycle.game.deadline():
+            requests += lifecycle.game.tick(now)
+        if self.menu and now >= self.menu.closes_at:
+            self.menu = None
+        if not (self.menu or self._pellets.reset):
+            requests += [*self.settle(now), *lifecycle.make_idle_move(now)]
+        return requests
+
+    def settle(self, now: float) -> Sequence[Request]:
+        """The clock stands while the menu is open, but not once somebody plays on under it."""
+        game = self._lifecycle.game
+        paused = self.menu is not None and not self.menu.code and not game.session.deferred
+        if paused != (game.paused_at is not None):
+            game.pause(paused, now)
+        return () if self.menu else self._lifecycle.catch_up(now)
+
+    def _push(self, push: Push, now: float) -> Sequence[Request]:
+        lifecycle, pellets, game = self._lifecycle, self._pellets, self._lifecycle.game
+        roll, fresh = push.button == "roll", now - push.at < _STALE_S
+        self._took_the_offer_at = push.at if roll and lifecycle.offering else None
+        self._touch(now)
+        if self.menu:
+            return self._in_menu(self.menu, push.button, fresh, now)
+        if roll and fresh and pellets.can_play_on(now):
+            pellets.play_on()
+        elif not pellets.ready:
+            return () if roll and fresh and pellets.try_again(now) else self._refuse_until_ready()
+        if not (game.mode.demo or (roll and game.stage == "over")):
+            return [*lifecycle.catch_up(now), *game.push(push, now)]
+        if not game.mode.demo and now < game.over_since() + _CELEBRATION_S:
+            return [Refuse(hint("celebrating"))]
+        lifecycle.next_game(now, fire=roll and fresh)
+        return ()
+
+    def _open_menu(self, now: float) -> Sequence[Request]:
+        game, settings = self._lifecycle.game, self._settings
+        for button in sorted(game.held):
+            game.release(button, now, now)
+        offered = (name for name, m in installed().modes.items() if not missing_parts(m, settings))
+        modes = tuple(filter(self._lifecycle.can_start, offered))
+        self.menu = menu.open_menu(settings, modes, game.session.came_from, now)
+        return [Cue("menu")]
+
+    def _in_menu(self, shown: menu.Menu, button: str, fresh: bool, now: float) -> Sequence[Request]:
+        self.menu, command, answer = menu.push(shown, button, self._lifecycle.preferences, now)
+        if command:
+            self._lifecycle.choose(command, fresh, now)
+        return [answer, *self.settle(now)] if answer else self.settle(now)
+
+    def _refuse_until_ready(self) -> Sequence[Request]:
+        return [Refuse(reset_view(self._pellets, 0, 0).hint)]
+
+    def _touch(self, now: float) -> None:
+        self._lifecycle.touch(now)
+        self.refusal = None

@@ -1,0 +1,90 @@
+"""Stands between the board and a plug-in, so that no mistake of the plug-in's stops the board."""
+
+import dataclasses
+import logging
+from collections.abc import Callable, Collection
+from typing import Any
+
+import msgspec
+
+from pi_controller.games.api import Cue, Event, Mode, Outcome, Request, Stage, Tick, View, hint
+
+# What each function of the state must return, and what is used in its place when it fails.
+_READERS: dict[str, tuple[Any, object]] = {
+    "view": (View, View(hint("not_now"))),
+    "stage": (Stage, "fresh"),
+    "outcome": (Outcome, Outcome((), 0)),
+    "deadline": (float | None, None),
+    "report": (dict[str, Any], {}),
+    "record": (str | None, None),
+}
+
+_log = logging.getLogger(__name__)
+
+
+def guarded(mode: Mode[Any], failures: dict[str, str], tunes: Collection[str]) -> Mode[Any]:
+    """The same mode, but it never raises: its first mistake goes into `failures`.
+
+    A step that fails leaves the state as it was. `tunes` are the board's own.
+    """
+    readers = {name: getattr(mode, name) for name in _READERS if getattr(mode, name)}
+
+    def attempt(step: Callable[[], Any], instead: Any) -> Any:
+        try:
+            return step()
+        except (Exception, SystemExit) as error:
+            if mode.name not in failures:
+                _log.exception("The game %s has failed.", mode.name)
+            failures.setdefault(mode.name, describe(error))
+            return instead
+
+    def read(name: str, state: Any) -> Any:
+        answer = checked(name, readers[name](state), _READERS[name][0])
+        if name == "view" and answer.show and answer.show.name == "warning":
+            raise ValueError("view: the warning is the solenoid's alone")
+        return answer
+
+    def sound(state: Any) -> Any:
+        state = checked("the state", state, mode.state)
+        for name in readers:
+            read(name, state)
+        return state
+
+    def handle(state: Any, event: Event, *rest: Any) -> tuple[Any, list[Request]]:
+        after, requests = mode.handle(state, event, *rest)
+        due = read("deadline", after := sound(after))
+        if isinstance(event, Tick) and due is not None and due <= read("deadline", state):
+            raise ValueError("a Tick must clear the deadline, or move it later")
+        return after, [allowed(request) for request in requests]
+
+    def allowed(request: object) -> Any:
+        if not isinstance(request, Request):
+            raise TypeError(f"{request!r} is no request")
+        if isinstance(request, Cue) and not (
+            request.notes or request.name in (*tunes, *mode.tunes)
+        ):
+            raise ValueError(f'there is no tune "{request.name}"')
+        return checked("a request", request, type(request))
+
+    def reader(name: str) -> Any:
+        return lambda state: attempt(lambda: read(name, state), _READERS[name][1])
+
+    return dataclasses.replace(
+        mode,
+        begin=lambda *given: attempt(lambda: sound(mode.begin(*given)), None),
+        handle=lambda state, *rest: attempt(lambda: handle(state, *rest), (state, ())),
+        accepts_roll=lambda *given: attempt(lambda: bool(mode.accepts_roll(*given)), False),
+        **{name: reader(name) for name in readers},
+    )
+
+
+def checked(what: str, value: object, kind: Any) -> Any:
+    """A copy of `value` that has been through JSON, as it must for the store and the pages."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    except (msgspec.MsgspecError, TypeError, ValueError) as error:
+        raise ValueError(f"{what}: {error}") from None
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".encode(errors="replace").decode()[:300]

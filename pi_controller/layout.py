@@ -1,0 +1,27 @@
+"""Which sensor and which pixel belong to each square."""
+
+from dataclasses import dataclass
+
+from engine.whacky.maze import Maze, Square
+from hal.ports import PLAYER_BUTTONS, Channel
+from pi_controller.view import LIFE_PIXELS, RING_PIXELS
+
+FIRST_LIFE = RING_PIXELS
+FIRST_LAMP = FIRST_LIFE + LIFE_PIXELS
+CONSOLE_PIXELS = FIRST_LAMP + len(PLAYER_BUTTONS)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A maze as it is wired."""
+
+    maze: Maze
+    channels: dict[Square, Channel]
+    """The sensor of each square that has one."""
+    pixels: dict[Square, int]
+    """Each square's place in the chain of pixels."""
+    pixel_count: int
+    chips: int
+    """0 with no Pico."""
+    console: bool
+    """The chain starts with the ring, the lives and the players' lamps."""
