@@ -32,6 +32,8 @@ class Contacts:
     def __init__(self, clock: Clock, chance: random.Random, bounce: float) -> None:
         self.closed = 0
         self.on_change: Callable[[int, bool], None] = lambda _switch, _closed: None
+        self.changed_at = 0.0
+        """When the last change was due. On a busy real clock it may be heard later."""
         self.quickest_tap = 0.0
         """How long a switch stays when it is moved and moved back with no time between."""
         self.turns: dict[int, int] = {}
@@ -66,16 +68,16 @@ class Contacts:
         # Evenly spread, since a real clock need not keep the order of timers that nearly tie.
         gap = self._chance.uniform(0.2, 1) * self._bounce / max(flips, 1)
         self._bounces[switch] = [
-            self._clock.call_at(
-                now + flip * gap, partial(self._set, switch, closed == (flip % 2 == 0))
-            )
+            self._clock.call_at(at, partial(self._set, switch, closed == (flip % 2 == 0), at))
             for flip in range(1, flips + 1)
+            for at in [now + flip * gap]
         ]
-        self._set(switch, closed)
+        self._set(switch, closed, now)
 
-    def _set(self, switch: int, closed: bool) -> None:
+    def _set(self, switch: int, closed: bool, at: float) -> None:
         if self.closed >> switch & 1 != closed:
             self.closed ^= 1 << switch
+            self.changed_at = at
             self.on_change(switch, closed)
 
 
@@ -102,7 +104,7 @@ class _Pins(Driver):
 
     def _change(self, pin: int, closed: bool) -> None:
         debouncer = self._debouncers[pin]
-        self._pass_on(debouncer.change(closed, self._computer.now()))
+        self._pass_on(debouncer.change(closed, self._contacts.changed_at))
         if (deadline := debouncer.deadline) is not None:
             self._computer.call_at(deadline, lambda: self._pass_on(debouncer.settle(deadline)))
 

@@ -296,3 +296,26 @@ def test_presses_are_heard_in_their_order_however_each_bounces(seed, gap):
         machine.wait(gap)
     machine.wait(0.008)
     assert [edge.button for edge in machine.take(ButtonEdge)] == order
+
+
+class BusyClock(VirtualClock):
+    """Like a real loop on a busy computer, it takes 5 ms over each callback."""
+
+    lag = 0.0
+
+    def now(self):
+        return max(super().now(), self.lag)
+
+    def run_next(self, limit):
+        self.lag = self.now() + 0.005
+        return super().run_next(limit)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_bounce_that_a_busy_computer_plays_late_is_still_one_press(seed):
+    clock, events = BusyClock(), []
+    machine = Machine(clock, Parts(display=False), seed)
+    machine.boot().start(events.extend)
+    machine.hold_button("roll")
+    clock.run_for(1)
+    assert [event.down for event in events if isinstance(event, ButtonEdge)] == [True]
