@@ -58,12 +58,11 @@ def driver_failure(harness: Harness, part: str) -> Finding | None:
     if part != "sensors":
         problem = harness.problems.get(part)
         return failed(part, problem, _DRIVER_FIXES[part]) if problem else None
-    if not harness.outage:
-        return None
-    if harness.settings.has_pico:
+    if harness.outage and harness.settings.has_pico:
         return failed("Pico", harness.outage.detail, _LINK_FIXES[harness.outage.reason])
+    problem = harness.outage.detail if harness.outage else harness.problems.get(part)
     fix = "end any other program that uses this pin, and check board.pins"
-    return failed(part, harness.outage.detail, fix)
+    return failed(part, problem, fix) if problem else None
 
 
 def places(harness: Harness, channels: int) -> str:
