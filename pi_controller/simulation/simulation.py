@@ -244,6 +244,8 @@ class Simulation:
             change(kind, self._wired(which, self.layout.pixels, "pixel"))
         else:
             change(kind, None if which is None else str(which))
+        if kind == "button":
+            self._button_counts_at = self.clock.now() + _BUTTON_COUNTS_S
         self.wait(0)
 
     def _break_the_disk(self) -> None:
