@@ -10,6 +10,7 @@ from firmware import protocol, ticks
 from firmware.protocol import Frame
 from hal.chain import MAX_CHIPS, channels_on
 from hal.ports import (
+    ChannelSet,
     Clock,
     Edge,
     Event,
@@ -122,7 +123,7 @@ class Link:
         if self._up:
             self._command(protocol.GET_SNAPSHOT)
 
-    def request_pulse(self, milliseconds: int, ignore: int) -> None:
+    def request_pulse(self, milliseconds: int, ignore: ChannelSet) -> None:
         if not self._up:
             self._tell_soon(PulseRefused("chain" if self._outage == _BROKEN_CHAIN else "absent"))
         elif not 0 <= milliseconds <= 0xFFFF:

@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple, Protocol
 
 Channel = int
 """A sensor's place in the chain, from 0."""
+ChannelSet = int
+"""A bitmask: bit n is channel n."""
 
 PANEL_BUTTONS = ("up", "down", "left", "right", "roll", "caught", "undo")
 PLAYER_BUTTONS = ("red", "yellow", "blue", "green", "purple", "orange")
@@ -38,7 +40,7 @@ class Edge(NamedTuple):
 class Snapshot(NamedTuple):
     """Every sensor at once: bit n of `down` is channel n. One follows each `LinkUp` unasked."""
 
-    down: int
+    down: ChannelSet
     at: float
 
 
@@ -131,7 +133,7 @@ class Board(Part, Protocol):
 
     def request_snapshot(self) -> None: ...
 
-    def request_pulse(self, milliseconds: int, ignore: int) -> None:
+    def request_pulse(self, milliseconds: int, ignore: ChannelSet) -> None:
         """Refused if a channel outside the mask `ignore` changed after the last event handed on."""
 
 

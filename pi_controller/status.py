@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from engine.whacky.maze import Square
 from pi_controller.faults import Fault
 from pi_controller.settings.schema import Level, Side
 from pi_controller.view import Stage, View
@@ -29,12 +30,12 @@ class Status(Struct, frozen=True):
     """A new game is waiting for its pellets to rise."""
     view: View
     """What is shown now, with the hint. Its `pellets` is too large for a JavaScript number."""
-    pellets: tuple[int, ...]
+    pellets: tuple[Square, ...]
     """The squares of `view.pellets`. A square is `y * width + x`."""
     report: dict[str, Any]
     """The mode's own account. `game` holds the keys of `whacky replay --json`."""
     seconds_left: int | None
     faults: tuple[Fault, ...]
-    sensors: dict[int, str]
+    sensors: dict[Square, str]
     """For each pellet that is not simply up: `down`, `stuck`, `chatter`, `dead` or `masked`."""
     preferences: Preferences

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.whacky.computer import Level, choose_route
 from engine.whacky.dice import Dice
+from engine.whacky.maze import Square, SquareSet
 from engine.whacky.position import Position
 from engine.whacky.routes import walk
 from engine.whacky.turns import Side
@@ -17,9 +18,9 @@ class Result(NamedTuple):
     winner: Side
     throws: int
     steps: int
-    pellets: int
+    pellets: SquareSet
     """Those that were still up."""
-    catches: tuple[int, ...]
+    catches: tuple[Square, ...]
     """The squares where Wit lost his lives."""
     trapped: bool
     """Whether rule 19 ended it."""

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, Literal, NamedTuple, Self
 
 from engine.whacky.dice import Monster, Piece, Throw
+from engine.whacky.maze import Square
 from engine.whacky.position import Position
 from engine.whacky.routes import walk
 
@@ -68,13 +69,13 @@ class Game:
         move = move._replace(route=move.route + route)
         return self._known((*earlier, move), (*self._positions[:-1], position))
 
-    def slip(self, monster: Monster, square: int) -> Self:
+    def slip(self, monster: Monster, square: Square) -> Self:
         return self._add(Fact("slip", monster, square))
 
     def spend_power(self) -> Self:
         return self._add(Fact("power"))
 
-    def credit(self, square: int) -> Self:
+    def credit(self, square: Square) -> Self:
         """In mid-move the credit is put before the move, since a record has no place inside one."""
         if self.position.move is None:
             return self._add(Fact("credit", number=square))

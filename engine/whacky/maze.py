@@ -21,11 +21,11 @@ _LANDMARKS = {"S": "Wit's start", "M": "the monsters' start", "C": "the cage"}
 _CLOSED = "#C"
 
 
-def mask_of(squares: Iterable[int]) -> int:
+def mask_of(squares: Iterable[Square]) -> SquareSet:
     return sum(1 << square for square in set(squares))
 
 
-def squares_in(mask: int) -> Iterator[int]:
+def squares_in(mask: SquareSet) -> Iterator[Square]:
     """The squares of a bitmask, in reading order."""
     while mask:
         lowest = mask & -mask
@@ -33,13 +33,13 @@ def squares_in(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-class _Ways(dict[int, Mapping[str, int]]):
+class _Ways(dict[Square, Mapping[str, Square]]):
     """Filled a square at a time, since the whole of a large maze at once would stall the lights."""
 
-    def __init__(self, find: Callable[[int], Mapping[str, int]]) -> None:
+    def __init__(self, find: Callable[[Square], Mapping[str, Square]]) -> None:
         self._find = find
 
-    def __missing__(self, square: int) -> Mapping[str, int]:
+    def __missing__(self, square: Square) -> Mapping[str, Square]:
         return self.setdefault(square, self._find(square))
 
 
@@ -59,66 +59,66 @@ class Maze:
         return len(self.rows)
 
     @cached_property
-    def start(self) -> int:
+    def start(self) -> Square:
         """`S`, where Wit starts each life."""
         return self._cells.index("S")
 
     @cached_property
-    def door(self) -> int:
+    def door(self) -> Square:
         """`M`, a monster's first step out of the cage."""
         return self._cells.index("M")
 
     @cached_property
-    def cage(self) -> int:
+    def cage(self) -> Square:
         return self._cells.index("C")
 
     @cached_property
-    def pellets(self) -> int:
+    def pellets(self) -> SquareSet:
         """Every pellet, the yellow ones too."""
         return mask_of(square for square in self.squares if self._cells[square] in ".o")
 
     @cached_property
-    def yellow(self) -> int:
+    def yellow(self) -> SquareSet:
         return mask_of(square for square in self.squares if self._cells[square] == "o")
 
     @cached_property
-    def squares(self) -> tuple[int, ...]:
+    def squares(self) -> tuple[Square, ...]:
         """All that are not walls, the cage too, in reading order."""
         return tuple(square for square, cell in enumerate(self._cells) if cell != "#")
 
     @cached_property
-    def mouths(self) -> frozenset[int]:
+    def mouths(self) -> frozenset[Square]:
         """The end squares of the tunnels."""
         ends = (0, self.width - 1)
         rows = [y for y in range(1, self.height - 1) if all(self.is_open(x, y) for x in ends)]
         return frozenset(self.square(x, y) for y in rows for x in ends)
 
     @cached_property
-    def next_to(self) -> Mapping[int, Mapping[str, int]]:
+    def next_to(self) -> Mapping[Square, Mapping[str, Square]]:
         """For each square, the open ones beside it, by direction: a monster's ways on."""
         return _Ways(partial(self._ways, tunnel=False))
 
     @cached_property
-    def exits(self) -> Mapping[int, Mapping[str, int]]:
+    def exits(self) -> Mapping[Square, Mapping[str, Square]]:
         """For each square, Wit's ways on, by direction: `next_to` and the tunnel."""
         return _Ways(partial(self._ways, tunnel=True))
 
     @cached_property
-    def between(self) -> Mapping[int, Mapping[int, int]]:
+    def between(self) -> Mapping[Square, Mapping[Square, Square]]:
         """For two squares that are two of Wit's steps apart, the square between, if only one is."""
         return {start: self._between(start) for start in self.squares}
 
-    def neighbours(self, square: int) -> tuple[int, ...]:
+    def neighbours(self, square: Square) -> tuple[Square, ...]:
         """Where one step can take Wit, through the tunnel too."""
         return tuple(self.exits[square].values())
 
-    def xy(self, square: int) -> tuple[int, int]:
+    def xy(self, square: Square) -> tuple[int, int]:
         return square % self.width, square // self.width
 
-    def square(self, x: int, y: int) -> int:
+    def square(self, x: int, y: int) -> Square:
         return y * self.width + x
 
-    def label(self, square: int) -> str:
+    def label(self, square: Square) -> str:
         """The square as people write it: `8,15`."""
         return "{},{}".format(*self.xy(square))
 
@@ -129,7 +129,7 @@ class Maze:
         """Whether a piece can walk there. Rule 3: nobody walks into the cage."""
         return self.contains(x, y) and self.rows[y][x] not in _CLOSED
 
-    def distances(self, origin: int) -> dict[int, int]:
+    def distances(self, origin: Square) -> dict[Square, int]:
         """Wit's fewest steps from `origin` to each square that he can reach."""
         steps = {origin: 0}
         queue = [origin]
@@ -144,13 +144,13 @@ class Maze:
     def _cells(self) -> str:
         return "".join(self.rows)
 
-    def _between(self, start: int) -> dict[int, int]:
+    def _between(self, start: Square) -> dict[Square, Square]:
         beside = self.neighbours(start)
         ways = [(end, by) for by in beside for end in self.neighbours(by)]
         ends = [start, *beside, *(end for end, _ in ways)]
         return {end: by for end, by in ways if ends.count(end) == 1}
 
-    def _ways(self, square: int, tunnel: bool) -> dict[str, int]:
+    def _ways(self, square: Square, tunnel: bool) -> dict[str, Square]:
         x, y = self.xy(square)
         ways = {}
         for direction, (right, down) in DIRECTIONS.items():

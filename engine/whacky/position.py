@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, Self
 
 from engine.whacky.dice import MONSTERS, Monster, Piece, Throw
-from engine.whacky.maze import DIRECTIONS, Maze
+from engine.whacky.maze import DIRECTIONS, Maze, Square, SquareSet
 from engine.whacky.turns import Side, Turns
 
 Catch = Literal["pass", "land"]
@@ -26,7 +26,7 @@ class Move(NamedTuple):
 
     piece: Piece
     steps_left: int
-    came_from: int | None = None
+    came_from: Square | None = None
     """For a monster, the square that it may not step back to."""
     met_wit: bool = False
 
@@ -34,10 +34,10 @@ class Move(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Position:
     maze: Maze
-    wit: int
-    monsters: tuple[int, ...]
+    wit: Square
+    monsters: tuple[Square, ...]
     """In the order of `MONSTERS`. A caged monster is on `maze.cage`."""
-    pellets: int
+    pellets: SquareSet
     """Those that are still up."""
     turns: Turns
     catch: Catch = "pass"
@@ -52,10 +52,10 @@ class Position:
     def winner(self) -> Side | None:
         return self.turns.winner
 
-    def square_of(self, piece: Piece) -> int:
+    def square_of(self, piece: Piece) -> Square:
         return self.wit if piece == "wit" else self.monsters[MONSTERS.index(piece)]
 
-    def place(self, piece: Piece, square: int) -> Self:
+    def place(self, piece: Piece, square: Square) -> Self:
         """Puts a piece down, with no rule applied."""
         if piece == "wit":
             return replace(self, wit=square)
@@ -109,7 +109,7 @@ class Position:
             return self._step_wit(self.move, direction)
         return self._step_monster(self.move, direction)
 
-    def slip(self, monster: Monster, square: int) -> Self:
+    def slip(self, monster: Monster, square: Square) -> Self:
         """Rules 20 and 21: the monsters' player pressed a pellet by accident."""
         self._check_between_moves()
         if self.square_of(monster) == self.maze.cage:
@@ -119,7 +119,7 @@ class Position:
             return replace(after.place(monster, self.maze.cage), turns=after.turns.save_power())
         return after
 
-    def credit(self, square: int) -> Self:
+    def credit(self, square: Square) -> Self:
         """Counts a pellet as eaten, with no power. The last one wins."""
         self._check_not_over()
         if not self.pellets >> square & 1:
@@ -176,7 +176,7 @@ class Position:
             return replace(after, move=Move(move.piece, steps_left, here, met_wit))
         return after._lose_life() if met_wit else replace(after, move=None)
 
-    def _can_finish(self, square: int, came_from: int, steps: int, monster: Piece) -> bool:
+    def _can_finish(self, square: Square, came_from: Square, steps: int, monster: Piece) -> bool:
         """Rule 14: a monster may pass the others, but may not end on one."""
         if not steps:
             return all(
@@ -195,7 +195,7 @@ class Position:
         guards = set(self.maze.next_to[self.maze.start].values()) & set(after.monsters)
         return replace(after, turns=after.turns.trap()) if len(guards) >= 2 else after
 
-    def _send_to_cage(self, square: int) -> Self:
+    def _send_to_cage(self, square: Square) -> Self:
         monsters = tuple(self.maze.cage if at == square else at for at in self.monsters)
         return replace(self, monsters=monsters)
 
@@ -205,7 +205,7 @@ class Position:
             return self
         return replace(self, turns=self.turns.eat_last_pellet(), move=None)
 
-    def _blocked(self, who: str, here: int, direction: str) -> IllegalPlayError:
+    def _blocked(self, who: str, here: Square, direction: str) -> IllegalPlayError:
         if direction not in DIRECTIONS:
             return IllegalPlayError("wall", f'"{direction}" is no direction: use U, D, L or R')
         what = f"{who} cannot step {direction} from {self.maze.label(here)}"
@@ -225,7 +225,7 @@ class Position:
             raise IllegalPlayError("move", "a move is under way: finish it first")
 
 
-def monster_ways(maze: Maze, square: int, came_from: int | None) -> list[tuple[str, int]]:
+def monster_ways(maze: Maze, square: Square, came_from: Square | None) -> list[tuple[str, Square]]:
     """Rules 12 and 13: a monster never steps back, unless it bounces off the handle."""
     bounces = square in maze.mouths
     return [way for way in maze.next_to[square].items() if bounces or way[1] != came_from]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.whacky.dice import Throw
+from engine.whacky.maze import Square, SquareSet
 from engine.whacky.position import Move, Position
 
 
@@ -34,7 +35,7 @@ def routes(position: Position) -> Iterator[str]:
             yield from (direction + rest for rest in routes(after))
 
 
-def end_squares(position: Position) -> dict[int, str]:
+def end_squares(position: Position) -> dict[Square, str]:
     """Each square where the move can end, with a good route to it: it eats well, or catches."""
     if position.move is None:
         return {}
@@ -45,7 +46,7 @@ def end_squares(position: Position) -> dict[int, str]:
     return {way.square: way.route for way in greediest_last}
 
 
-def shortest_way(position: Position, square: int) -> str | None:
+def shortest_way(position: Position, square: Square) -> str | None:
     """Wit's shortest way to `square` in the steps that he has, with no suicide before it.
 
     On a tie it is the way with most pellets. It stops short if it eats the last pellet.
@@ -69,9 +70,9 @@ def _until_the_end(position: Position, route: str) -> str:
 
 
 class _Way(NamedTuple):
-    square: int
+    square: Square
     route: str
-    pellets: int
+    pellets: SquareSet
     powered: bool
     ended: bool
 
@@ -103,7 +104,7 @@ def _wit_ways(position: Position, move: Move) -> Iterator[list[_Way]]:
         yield layer
 
 
-def _monster_ends(position: Position, move: Move) -> dict[int, str]:
+def _monster_ends(position: Position, move: Move) -> dict[Square, str]:
     layer = {position: ""}
     for _ in range(move.steps_left - 1):
         layer = {
@@ -111,7 +112,7 @@ def _monster_ends(position: Position, move: Move) -> dict[int, str]:
             for before, route in layer.items()
             for direction in before.legal_steps()
         }
-    ends: dict[int, str] = {}
+    ends: dict[Square, str] = {}
     for before, route in layer.items():
         for direction in before.legal_steps():
             square = position.maze.next_to[before.square_of(move.piece)][direction]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.text import InputError, Statement
 from engine.whacky.dice import PIECES, Piece
-from engine.whacky.maze import BUILT_IN, Maze, load_maze, mask_of, parse_maze, squares_in
+from engine.whacky.maze import BUILT_IN, Maze, Square, load_maze, mask_of, parse_maze, squares_in
 from engine.whacky.position import Catch, Position
 from engine.whacky.turns import LIVES, OPENING_THROWS
 
@@ -37,7 +37,7 @@ def read_setup(statements: Sequence[Statement]) -> Position:
     return position
 
 
-def read_square(statement: Statement, word: str, maze: Maze) -> int:
+def read_square(statement: Statement, word: str, maze: Maze) -> Square:
     x, y = statement.square(word)
     if not maze.contains(x, y):
         corner = f"{maze.width - 1},{maze.height - 1}"
@@ -85,7 +85,7 @@ def _set(position: Position, statement: Statement) -> Position:
     return position.place(statement.choice(what, PIECES, "piece"), square)
 
 
-def _pellet(statement: Statement, word: str, maze: Maze) -> int:
+def _pellet(statement: Statement, word: str, maze: Maze) -> Square:
     square = read_square(statement, word, maze)
     if not maze.pellets >> square & 1:
         raise statement.error(f"the maze has no pellet at {word}: name a square drawn as . or o")

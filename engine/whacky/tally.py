@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Literal, NamedTuple
 
 from engine.whacky.dice import Throw
-from engine.whacky.maze import Maze
+from engine.whacky.maze import Maze, Square, SquareSet
 from engine.whacky.turns import Turns
 
 
@@ -18,8 +18,8 @@ class Fact(NamedTuple):
 
 class Tally(NamedTuple):
     turns: Turns
-    uneaten: int
-    left_out: int = 0
+    uneaten: SquareSet
+    left_out: SquareSet = 0
     last_throw: Throw | None = None
     caught: bool = False
     """Wit has lost a life since the last throw."""
@@ -71,7 +71,7 @@ def is_powered(turns: Turns) -> bool:
 
 
 def facts_of_presses(
-    maze: Maze, tally: Tally, squares: Sequence[int], previous: int | None, walking: bool
+    maze: Maze, tally: Tally, squares: Sequence[Square], previous: Square | None, walking: bool
 ) -> list[Fact]:
     """While Wit is `walking` on from the `previous` press, a pellet that he skips is credited.
 

@@ -11,6 +11,7 @@ from hal.ports import (
     BUTTONS,
     ButtonEdge,
     ButtonsHeld,
+    ChannelSet,
     Clock,
     Edge,
     LinkUp,
@@ -146,7 +147,7 @@ class SensorsOnPins(_Pins):
     def request_snapshot(self) -> None:
         self._tell([Snapshot(self._down, self._computer.now())])
 
-    def request_pulse(self, milliseconds: int, ignore: int) -> None:
+    def request_pulse(self, milliseconds: int, ignore: ChannelSet) -> None:
         self._tell([PulseRefused("absent")])
 
     def _report(self, edges: list[ButtonEdge]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hal.chain import MAX_CHIPS, channels_on, chips_for
 from hal.link import Link
-from hal.ports import BUTTONS, Board, Clock, Hardware, Tune
+from hal.ports import BUTTONS, Board, Channel, Clock, Hardware, Tune
 from hal.sim.computer import Computer
 from hal.sim.contacts import Contacts, SensorsOnPins, SimulatedButtons
 from hal.sim.outputs import Shown, SimulatedDisplay, SimulatedPiezo, SimulatedPixels
@@ -72,7 +72,7 @@ class Machine:
         self.coil = Coil(clock, self._pull_by_coil, self._changed)
 
     @property
-    def pellets_down(self) -> frozenset[int]:
+    def pellets_down(self) -> frozenset[Channel]:
         return frozenset(self._pellets.down)
 
     @property
@@ -142,10 +142,10 @@ class Machine:
         self._usb = None
         self._shown.go_dark()
 
-    def press(self, channel: int) -> None:
+    def press(self, channel: Channel) -> None:
         self._pellets.press(self._channel(channel))
 
-    def release(self, channel: int) -> None:
+    def release(self, channel: Channel) -> None:
         """Takes the finger or the magnet away. A latching pellet stays down."""
         self._pellets.release(self._channel(channel))
 
@@ -248,7 +248,7 @@ class Machine:
         self._buttons.move(BUTTONS.index(button), self._is_down(button))
         self._changed()
 
-    def _channel(self, channel: object) -> int:
+    def _channel(self, channel: object) -> Channel:
         if not isinstance(channel, int) or not 0 <= channel < self.parts.channels:
             raise ValueError(f"there is no channel {channel!r} among {self.parts.channels}")
         return channel

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from functools import partial
 
-from hal.ports import Clock, Timer
+from hal.ports import Channel, Clock, Timer
 from hal.sim.contacts import Contacts
 
 Faults = set[tuple[str, int | str | None]]
@@ -23,7 +23,7 @@ class Pellets:
         faults: Faults,
         changed: Callable[[], object],
     ) -> None:
-        self.down: set[int] = set()
+        self.down: set[Channel] = set()
         self.sensors = Contacts(clock, chance, _SENSOR_BOUNCE)
         self.pulls = 0
         self._clock = clock
@@ -31,15 +31,15 @@ class Pellets:
         self._latching = latching
         self._faults = faults
         self._changed = changed
-        self._held: set[int] = set()
-        self._chatter: dict[int, Timer] = {}
+        self._held: set[Channel] = set()
+        self._chatter: dict[Channel, Timer] = {}
 
-    def press(self, channel: int) -> None:
+    def press(self, channel: Channel) -> None:
         self._held.add(channel)
         self.down.add(channel)
         self.settle(channel)
 
-    def release(self, channel: int) -> None:
+    def release(self, channel: Channel) -> None:
         self._held.discard(channel)
         self.settle(channel)
 
@@ -57,7 +57,7 @@ class Pellets:
         self._changed()
         return partial(self._let_go, lifts)
 
-    def settle(self, channel: int) -> None:
+    def settle(self, channel: Channel) -> None:
         """Brings a pellet and its sensor into line with the hand and the faults."""
         if not (self._latching or channel in self._held or ("jam", channel) in self._faults):
             self.down.discard(channel)
@@ -70,12 +70,12 @@ class Pellets:
             self.sensors.move(channel, sensed or ("stuck", channel) in self._faults)
         self._changed()
 
-    def _flip(self, channel: int, closed: bool) -> None:
+    def _flip(self, channel: Channel, closed: bool) -> None:
         self.sensors.move(channel, closed)
         later = self._clock.now() + self._chance.uniform(0.02, 0.06)
         self._chatter[channel] = self._clock.call_at(later, lambda: self._flip(channel, not closed))
 
-    def _lift(self, channel: int) -> None:
+    def _lift(self, channel: Channel) -> None:
         if ("jam", channel) not in self._faults:
             self.down.discard(channel)
             self.settle(channel)

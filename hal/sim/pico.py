@@ -7,7 +7,7 @@ from functools import partial
 from firmware import pins, ticks
 from firmware.logic import Logic
 from hal.link import Link
-from hal.ports import Clock, Listener, Timer
+from hal.ports import ChannelSet, Clock, Listener, Timer
 from hal.sim.computer import Computer
 from hal.sim.pellets import Faults
 
@@ -18,7 +18,7 @@ _ENUMERATION = 0.5
 _NOISE = 0.01
 
 
-def scan_of(down: int, chips: int, active_low: bool) -> bytearray:
+def scan_of(down: ChannelSet, chips: int, active_low: bool) -> bytearray:
     """What a chain shifts out when the channels in the mask `down` are pressed."""
     scan = bytearray((~down % (1 << chips * 8) if active_low else down).to_bytes(chips, "little"))
     scan[-1] = scan[-1] & ~pins.MARKER_MASK | pins.MARKER

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 
-from engine.whacky.maze import mask_of
+from engine.whacky.maze import Square, SquareSet, mask_of
 
 _FEWEST = 3
 _TOGETHER_S = 0.3
@@ -12,16 +12,16 @@ _STAY_UP_S = 0.15
 
 class PullDetector:
     def __init__(self) -> None:
-        self._risen: dict[int, float] = {}
+        self._risen: dict[Square, float] = {}
         self.deadline = math.inf
         self.pressed_since = 0
         """The pellets pressed while a pull was being judged. They belong to the next game."""
 
     @property
-    def unjudged(self) -> int:
+    def unjudged(self) -> SquareSet:
         return mask_of(self._risen) if self._risen else 0
 
-    def saw_edge(self, square: int, down: bool, at: float, now: float) -> None:
+    def saw_edge(self, square: Square, down: bool, at: float, now: float) -> None:
         """Rises are grouped by their stamps, but a slow line can bring them much later."""
         if not down:
             if not self._risen:
@@ -32,7 +32,7 @@ class PullDetector:
             self._risen.pop(square, None)
             self.pressed_since |= 1 << square
 
-    def judge(self, down: int, one_is_enough: bool, now: float) -> bool:
+    def judge(self, down: SquareSet, one_is_enough: bool, now: float) -> bool:
         """Call it at the deadline, with the pellets that are down now."""
         stamps = sorted(self._risen.values())
         spans = (bisect(stamps, first + _TOGETHER_S) - n for n, first in enumerate(stamps))

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Literal
 
-from engine.whacky.maze import mask_of, squares_in
+from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
 
 SensorFault = Literal["stuck", "chatter", "dead", "masked"]
 """`masked` is the operator's doing, and only the operator ends it."""
@@ -27,12 +27,12 @@ class Health:
         """How often each pellet has been credited since its sensor last gave a signal."""
         self.masked = mask_of(ailments)
         self._lingering, self._stuck_at = 0, math.inf
-        self._edges: dict[int, deque[float]] = defaultdict(_long_ago)
+        self._edges: dict[Square, deque[float]] = defaultdict(_long_ago)
         self._quiet_at = {
             square: now + _CHATTER_S for square, kind in ailments.items() if kind == "chatter"
         }
 
-    def saw_edge(self, square: int, at: float) -> None:
+    def saw_edge(self, square: Square, at: float) -> None:
         edges = self._edges[square]
         edges.append(at)
         if self._lingering:
@@ -47,32 +47,32 @@ class Health:
         else:
             self.saw_change(square)
 
-    def saw_change(self, square: int) -> None:
+    def saw_change(self, square: Square) -> None:
         """A sensor that changes is neither stuck nor dead."""
         self.credits.pop(square, None)
         if self.ailments.get(square) in ("stuck", "dead"):
             self.unmask(square)
 
-    def saw_credit(self, square: int) -> None:
+    def saw_credit(self, square: Square) -> None:
         self.credits[square] = self.credits.get(square, 0) + 1
         if self.credits[square] >= _CREDITS_WHEN_DEAD and square not in self.ailments:
             self.mask(square, "dead")
 
-    def expect_to_rise(self, pellets: int, now: float) -> None:
+    def expect_to_rise(self, pellets: SquareSet, now: float) -> None:
         """On a momentary board, where Wit's one magnet is elsewhere."""
         if pellets and self._stuck_at == math.inf:
             self._lingering, self._stuck_at = pellets, now + _LINGER_S
 
-    def saw_stuck(self, pellets: int) -> None:
+    def saw_stuck(self, pellets: SquareSet) -> None:
         for square in squares_in(pellets & ~self.masked):
             self.mask(square, "stuck")
 
-    def mask(self, square: int, ailment: SensorFault) -> None:
+    def mask(self, square: Square, ailment: SensorFault) -> None:
         self._quiet_at.pop(square, None)
         self.ailments[square] = ailment
         self.masked |= 1 << square
 
-    def unmask(self, square: int) -> None:
+    def unmask(self, square: Square) -> None:
         for table in (self.ailments, self.credits, self._quiet_at):
             table.pop(square, None)
         self.masked &= ~(1 << square)
@@ -80,7 +80,7 @@ class Health:
     def deadline(self) -> float:
         return min(self._stuck_at, *self._quiet_at.values()) if self._quiet_at else self._stuck_at
 
-    def tick(self, now: float, down: int) -> list[int]:
+    def tick(self, now: float, down: SquareSet) -> list[Square]:
         """Returns the chattering sensors that have gone quiet."""
         if now >= self._stuck_at:
             self.saw_stuck(self._lingering & down)

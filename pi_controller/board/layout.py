@@ -1,6 +1,6 @@
 """Works the layout out from the settings, the maze and the map."""
 
-from engine.whacky.maze import Maze, load_maze
+from engine.whacky.maze import Maze, Square, load_maze
 from hal.chain import MAX_CHANNELS, channels_on, chips_for
 from pi_controller.board.map_file import MAX_PIXELS, WiringMap, most_pixels, read_map
 from pi_controller.layout import CONSOLE_PIXELS, Layout
@@ -34,7 +34,7 @@ def load_layout(settings: Settings) -> Layout:
 def _in_a_snake(maze: Maze, first_pixel: int) -> WiringMap:
     """Along the top row to the right, back along the next, and so on, as a string is laid."""
 
-    def place(square: int) -> tuple[int, int]:
+    def place(square: Square) -> tuple[int, int]:
         x, y = maze.xy(square)
         return y, x if y % 2 else -x
 

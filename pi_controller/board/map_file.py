@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.text import InputError, Statement, read_text, statements
-from engine.whacky.maze import Maze
+from engine.whacky.maze import Maze, Square
 from hal.chain import MAX_CHANNELS
+from hal.ports import Channel
 from pi_controller.settings.schema import SPI_PIN
 
 MAX_PIXELS = 1024
@@ -23,8 +24,8 @@ _USAGE = "X,Y sensor N pixel N"
 
 
 class WiringMap(NamedTuple):
-    channels: dict[int, int]
-    pixels: dict[int, int]
+    channels: dict[Square, Channel]
+    pixels: dict[Square, int]
     pixel_count: int
 
 
@@ -81,7 +82,7 @@ def _heading(line: Statement, keyword: str) -> int:
     return line.number(line.arguments(f"{keyword} N", 1)[0], keyword)
 
 
-def _square(line: Statement, maze: Maze) -> int:
+def _square(line: Statement, maze: Maze) -> Square:
     x, y = line.square(line.words[0])
     if not maze.contains(x, y) or maze.square(x, y) not in maze.squares:
         raise line.error(f"{x},{y} is a wall or outside the maze {maze.name}")

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
 from hal import ports
+from hal.ports import ChannelSet
 from pi_controller.board.handles import PullDetector
 from pi_controller.board.health import Health, SensorFault
 from pi_controller.board.reset import Order, Reset
@@ -32,11 +33,11 @@ class Memory(Struct, frozen=True):
     """What the board must still know after a power cut. It is saved with the game."""
 
     rows: tuple[str, ...]
-    down: int = 0
-    held_over: int = 0
+    down: SquareSet = 0
+    held_over: SquareSet = 0
     unchecked: bool = False
-    ailments: dict[int, SensorFault] = {}
-    credits: dict[int, int] = {}
+    ailments: dict[Square, SensorFault] = {}
+    credits: dict[Square, int] = {}
     coil_failed: bool = False
     version: Literal[1] = 1
 
@@ -75,11 +76,11 @@ class Pellets:
         return self.reset is None and self.waits_for is None
 
     @property
-    def left_out(self) -> int:
+    def left_out(self) -> SquareSet:
         return self.health.masked | self._held_over | self._unwired
 
     @property
-    def _to_lift(self) -> int:
+    def _to_lift(self) -> SquareSet:
         return self.down & ~self.health.masked
 
     def prepare(self, now: float, fire: bool) -> None:
@@ -183,7 +184,7 @@ class Pellets:
         self._conclude(now)
         return None
 
-    def unmask(self, square: int) -> None:
+    def unmask(self, square: Square) -> None:
         # A pellet that came back while it was down could never be pressed.
         self._held_over |= self.health.masked & self.down & 1 << square
         self.health.unmask(square)
@@ -207,7 +208,7 @@ class Pellets:
             self._coil_failed,
         )
 
-    def _is_a_press(self, square: int, down: bool, at: float, now: float) -> bool:
+    def _is_a_press(self, square: Square, down: bool, at: float, now: float) -> bool:
         """Follows one change. That of a masked sensor, or in a reset, is no press."""
         if square in self.health.ailments:
             return False
@@ -225,7 +226,7 @@ class Pellets:
         self._conclude(now)
         return Change(squares, late) if squares else None
 
-    def _snapshot(self, channels: int, now: float) -> Change | None:
+    def _snapshot(self, channels: ChannelSet, now: float) -> Change | None:
         down = mask_of(self._squares[n] for n in squares_in(channels) if n in self._squares)
         before, changed, self.down = self.down, down ^ self.down, down
         self.connected, self._link_fault = True, None

@@ -25,7 +25,7 @@ from tqdm import tqdm
 from engine.whacky.balance import Result, computer, play_game
 from engine.whacky.computer import LEVELS, Level
 from engine.whacky.dice import Dice
-from engine.whacky.maze import BUILT_IN, Maze, load_maze, squares_in
+from engine.whacky.maze import BUILT_IN, Maze, Square, load_maze, squares_in
 from engine.whacky.position import Catch, Position
 from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
@@ -166,5 +166,5 @@ def _trouble_spots(maze: Maze, games: Sequence[Result]) -> Iterator[str]:
         yield f"{trapped:.0%} of games end with Wit trapped at S. Move S farther from M."
 
 
-def _commonest(maze: Maze, counts: Counter[int]) -> str:
+def _commonest(maze: Maze, counts: Counter[Square]) -> str:
     return " and ".join(maze.label(square) for square, _ in counts.most_common(3))

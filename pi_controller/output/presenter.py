@@ -2,6 +2,7 @@
 
 import math
 
+from engine.whacky.maze import Square
 from hal.alarm import Alarm
 from hal.ports import Hardware, Tune
 from pi_controller.layout import Layout
@@ -33,7 +34,7 @@ class Presenter:
         self._frame = b""
         self._tune: Tune | None = None
         self._tint: tuple[str, float] | None = None
-        self._blink: tuple[float, int | None] | None = None
+        self._blink: tuple[float, Square | None] | None = None
         self.set_levels(brightness=100, volume=100)
 
     def set_levels(self, brightness: int, volume: int) -> None:
@@ -49,7 +50,7 @@ class Presenter:
         if name in TINTS and self._tint is None:
             self._tint, self._stale = (name, now), True
 
-    def blink(self, square: int | None, now: float) -> None:
+    def blink(self, square: Square | None, now: float) -> None:
         self._blink = self._blink[0] if self._blink else now, square
         self._stale = True
 

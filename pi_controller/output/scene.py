@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.whacky.maze import squares_in
+from engine.whacky.maze import Square, SquareSet, squares_in
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE, Layout
 from pi_controller.output import waves
@@ -29,7 +29,7 @@ class Blink(NamedTuple):
     """The answer to a wrong action."""
 
     age: float
-    square: int | None
+    square: Square | None
 
 
 class Scene:
@@ -69,7 +69,7 @@ class Scene:
             moving |= _draw_console(frame, view, time, show_age, blink)
         return frame, moving
 
-    def _fill(self, frame: bytearray, squares: int, colour: bytes) -> None:
+    def _fill(self, frame: bytearray, squares: SquareSet, colour: bytes) -> None:
         places = self._places
         while squares:
             square = squares.bit_length() - 1
@@ -77,7 +77,7 @@ class Scene:
             if square in places:
                 frame[places[square]] = colour
 
-    def _light_pellets(self, pellets: int) -> None:
+    def _light_pellets(self, pellets: SquareSet) -> None:
         changed, self._pellets = pellets ^ self._pellets, pellets
         self._fill(self._backdrop, changed & pellets, _LIT)
         self._fill(self._backdrop, changed & ~pellets, _OFF)

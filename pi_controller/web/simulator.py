@@ -5,7 +5,8 @@ import time
 
 from msgspec import Struct
 
-from hal.ports import BUTTONS, Tune
+from engine.whacky.maze import Square
+from hal.ports import BUTTONS, Channel, Tune
 from hal.sim import Machine
 from pi_controller.layout import CONSOLE_PIXELS, Layout
 
@@ -20,7 +21,7 @@ class _Touch(Struct, frozen=True, tag=str.lower, forbid_unknown_fields=True):
 
 
 class Pellet(_Touch, frozen=True):
-    square: int
+    square: Square
     down: bool
 
 
@@ -41,7 +42,7 @@ class Devices(Struct, frozen=True):
     """Six hex digits for each pixel: the ring, the lives and the players' lamps."""
     squares: str
     """The same for each square that is no wall, in reading order."""
-    down: list[int]
+    down: list[Square]
     display: str
     handles: bool
     pulses: int
@@ -84,11 +85,11 @@ class Simulator:
 class Hand:
     """One browser's touches. It lets go of everything when the browser leaves."""
 
-    def __init__(self, machine: Machine, channels: dict[int, int]) -> None:
+    def __init__(self, machine: Machine, channels: dict[Square, Channel]) -> None:
         self._machine = machine
         self._channels = channels
-        self._held: set[int | str] = set()
-        self._moved_at: dict[int | str | None, float] = {}
+        self._held: set[Channel | str] = set()
+        self._moved_at: dict[Channel | str | None, float] = {}
 
     async def touch(self, touch: Touch) -> bool:
         """Says whether the machine has such a part."""
@@ -107,7 +108,7 @@ class Hand:
         for thing in list(self._held):
             self._set(thing, False)
 
-    async def _move(self, thing: int | str, down: bool) -> None:
+    async def _move(self, thing: Channel | str, down: bool) -> None:
         if down == (thing in self._held):
             return
         due = max(
@@ -117,7 +118,7 @@ class Hand:
         self._set(thing, down)
         self._moved_at[thing] = self._moved_at[None] = time.monotonic()
 
-    def _set(self, thing: int | str, down: bool) -> None:
+    def _set(self, thing: Channel | str, down: bool) -> None:
         (self._held.add if down else self._held.discard)(thing)
         if isinstance(thing, str):
             (self._machine.hold_button if down else self._machine.release_button)(thing)

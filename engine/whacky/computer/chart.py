@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import accumulate, chain, islice, repeat
 from operator import or_
 
-from engine.whacky.maze import DIRECTIONS, Maze, mask_of, squares_in
+from engine.whacky.maze import DIRECTIONS, Maze, Square, SquareSet, mask_of, squares_in
 
-Headings = dict[str, int]
+Headings = dict[str, SquareSet]
 """Monsters' squares, by the direction of the step that brought them there."""
 
 _BACK = {"U": "D", "D": "U", "L": "R", "R": "L"}
@@ -25,7 +25,7 @@ class Chart:
         self.around = lru_cache(512)(self._around)
         self.beside = lru_cache(1024)(lambda square: self.spread(1 << square, tunnel=True))
 
-    def spread(self, squares: int, tunnel: bool) -> int:
+    def spread(self, squares: SquareSet, tunnel: bool) -> SquareSet:
         """Every square one step from any of these."""
         width, west, east = self.maze.width, squares & self._west, squares & self._east
         onward = squares << width | squares >> width | (squares ^ east) << 1 | (squares ^ west) >> 1
@@ -33,7 +33,7 @@ class Chart:
             onward |= west << width - 1 | east >> width - 1
         return onward & self.open
 
-    def rings(self, origins: int, tunnel: bool) -> Iterator[int]:
+    def rings(self, origins: SquareSet, tunnel: bool) -> Iterator[SquareSet]:
         """The squares that are 0, 1, 2 and more steps from the nearest origin."""
         ring, unseen = origins, self.open & ~origins
         while ring:
@@ -41,7 +41,7 @@ class Chart:
             ring = self.spread(ring, tunnel) & unseen
             unseen ^= ring
 
-    def distances(self, origins: int, wanted: int, tunnel: bool) -> dict[int, int]:
+    def distances(self, origins: SquareSet, wanted: SquareSet, tunnel: bool) -> dict[Square, int]:
         """From the nearest origin to each wanted square. One with no way is farther than any."""
         found = dict.fromkeys(squares_in(wanted), len(self.maze.squares))
         for steps, ring in enumerate(self.rings(origins, tunnel)):
@@ -61,20 +61,20 @@ class Chart:
         starts = {_BACK[way]: self._shift(squares, _BACK[way]) for way, squares in headings.items()}
         return {way: self._may_go(starts, _BACK[way]) for way in DIRECTIONS}
 
-    def _may_go(self, headings: Headings, way: str) -> int:
+    def _may_go(self, headings: Headings, way: str) -> SquareSet:
         squares = 0
         for heading, there in headings.items():
             squares |= there & self._mouths if heading == _BACK[way] else there
         return squares
 
-    def _shift(self, squares: int, way: str) -> int:
+    def _shift(self, squares: SquareSet, way: str) -> SquareSet:
         right, down = DIRECTIONS[way]
         if right:
             squares &= ~(self._east if right > 0 else self._west)
         offset = right + down * self.maze.width
         return (squares << offset if offset > 0 else squares >> -offset) & self.open
 
-    def _around(self, square: int) -> Sequence[int]:
+    def _around(self, square: Square) -> Sequence[Square]:
         """The squares within 0, 1, 2 and more of Wit's steps, as far as he looks."""
         rings = chain(self.rings(1 << square, tunnel=True), repeat(0))
         return tuple(accumulate(islice(rings, SIGHT), or_))

@@ -7,10 +7,10 @@ from itertools import islice
 
 from engine.whacky.computer.chart import SIGHT, chart_of
 from engine.whacky.dice import MONSTERS, Dice, Monster
-from engine.whacky.maze import DIRECTIONS, Maze, squares_in
+from engine.whacky.maze import DIRECTIONS, Maze, Square, squares_in
 from engine.whacky.position import MOST_TO_LEAVE_THE_CAGE, Catch, Position
 
-Chances = Mapping[int, float]
+Chances = Mapping[Square, float]
 
 
 class Danger:
@@ -28,31 +28,31 @@ class Danger:
         self._threat = lru_cache(256)(self._threat_from)
         self._nearness = lru_cache(256)(self._nearness_to)
 
-    def risk(self, square: int, monsters: Sequence[int]) -> float:
+    def risk(self, square: Square, monsters: Sequence[Square]) -> float:
         """The chance that the monsters' next throw can catch Wit there."""
         pairs = zip(self._shares, monsters, strict=True)
         return sum([share * self._threat(at).get(square, 0) for share, at in pairs])
 
-    def crowding(self, square: int, monsters: Sequence[int]) -> float:
+    def crowding(self, square: Square, monsters: Sequence[Square]) -> float:
         """How near they are, from 0 to 1: a stand-in for the risk on later throws."""
         pairs = zip(self._shares, monsters, strict=True)
         return sum([share * self._nearness(at)[square] for share, at in pairs]) / SIGHT
 
-    def risks(self, monsters: Sequence[int]) -> Chances:
+    def risks(self, monsters: Sequence[Square]) -> Chances:
         """The `risk` of every square that has any."""
-        total: dict[int, float] = defaultdict(float)
+        total: dict[Square, float] = defaultdict(float)
         for share, at in zip(self._shares, monsters, strict=True):
             for square, chance in self._threat(at).items():
                 total[square] += share * chance
         return total
 
-    def _threat_from(self, origin: int) -> Chances:
+    def _threat_from(self, origin: Square) -> Chances:
         maze = self._chart.maze
         first = {way: 1 << square for way, square in maze.next_to[origin].items()}
         walked = [first]
         for _ in range(max(self._numbers) - 1):
             walked.append(self._chart.monster_step(walked[-1]))
-        threat: dict[int, float] = defaultdict(float)
+        threat: dict[Square, float] = defaultdict(float)
         for number, chance in self._numbers.items():
             if origin == maze.cage and number > MOST_TO_LEAVE_THE_CAGE:
                 continue
@@ -64,7 +64,7 @@ class Danger:
                 threat[square] += chance
         return threat
 
-    def _nearness_to(self, origin: int) -> bytes:
+    def _nearness_to(self, origin: Square) -> bytes:
         """For each square, how many steps short of `SIGHT` it is. Dicts would take megabytes."""
         maze = self._chart.maze
         caged = origin == maze.cage

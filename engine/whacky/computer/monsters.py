@@ -7,7 +7,7 @@ from engine.whacky.computer.chart import chart_of
 from engine.whacky.computer.danger import danger_in
 from engine.whacky.computer.progress import Progress
 from engine.whacky.dice import Dice
-from engine.whacky.maze import mask_of, squares_in
+from engine.whacky.maze import Square, mask_of, squares_in
 from engine.whacky.position import Move, Position, monster_ways
 
 _SHORTLIST = 6
@@ -15,7 +15,7 @@ _ENDS_A_SLICE = 2
 _GUARDING = 0.3
 """The weight of threatening the pellets. Much more makes a game a stand-off."""
 
-Ends = dict[int, str]
+Ends = dict[Square, str]
 """A route to each square where the move can end."""
 
 
@@ -67,7 +67,7 @@ def _ends(position: Position, move: Move) -> tuple[Ends, Ends]:
     return catches, misses
 
 
-def _nearest_first(position: Position, target: int, ends: Ends, random: Random) -> list[str]:
+def _nearest_first(position: Position, target: Square, ends: Ends, random: Random) -> list[str]:
     steps = chart_of(position.maze).distances(1 << target, mask_of(ends), tunnel=False)
     return [ends[end] for end in sorted(ends, key=lambda end: steps[end] + random.random())]
 

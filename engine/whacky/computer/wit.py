@@ -10,7 +10,7 @@ from engine.whacky.computer.chart import SIGHT, chart_of
 from engine.whacky.computer.danger import danger_in
 from engine.whacky.computer.progress import Progress
 from engine.whacky.dice import Dice
-from engine.whacky.maze import mask_of
+from engine.whacky.maze import Square, SquareSet, mask_of
 from engine.whacky.position import Move, Position
 
 _STEPS_A_SLICE = 400
@@ -66,9 +66,9 @@ STYLES = {
 class _Way(NamedTuple):
     gain: float
     route: str
-    square: int
-    pellets: int
-    monsters: tuple[int, ...]
+    square: Square
+    pellets: SquareSet
+    monsters: tuple[Square, ...]
     powered: bool
     dead: bool
 
@@ -145,7 +145,7 @@ class _Search:
             self._known[route] = self._step(way, route[-1], self._maze.exits[way.square][route[-1]])
         return self._known[route]
 
-    def _step(self, way: _Way, direction: str, square: int) -> _Way:
+    def _step(self, way: _Way, direction: str, square: Square) -> _Way:
         """Rules 5 to 8."""
         gain, route, _, pellets, monsters, powered, dead = way
         if square in monsters:
@@ -190,11 +190,11 @@ class _Search:
         return way.gain - price - self._style.step * self._far_at_monsters[way.square], way.route
 
     @cached_property
-    def _far_at_monsters(self) -> dict[int, int]:
+    def _far_at_monsters(self) -> dict[Square, int]:
         out = mask_of(self._position.monsters) & self._chart.open
         return self._chart.distances(self._position.pellets, out, tunnel=True)
 
-    def _score(self, way: _Way, far: dict[int, int]) -> float:
+    def _score(self, way: _Way, far: dict[Square, int]) -> float:
         style, before = self._style, self._position
         within, eaten = self._chart.around(way.square), before.pellets ^ way.pellets
         wanted = way.pellets & ~self._spared

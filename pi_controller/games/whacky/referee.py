@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.whacky.dice import MONSTERS, Dice
 from engine.whacky.game import Game
-from engine.whacky.maze import Maze
+from engine.whacky.maze import Maze, Square
 from engine.whacky.position import Position
 from engine.whacky.record import write_record
 from engine.whacky.turns import Side
@@ -99,7 +99,7 @@ def _push(state: Match, button: str, now: float, dice: Dice) -> Answer:
     return refused(state, "finish_the_move" if position.move else "throw_first")
 
 
-def _credit(state: Match, square: int, now: float) -> Answer:
+def _credit(state: Match, square: Square, now: float) -> Answer:
     if state.position.winner or not state.position.pellets >> square & 1:
         return refused(state, "nothing_to_credit")
     return going_on(state, state.game.credit(square), now), [Credited(square), Cue("credit")]

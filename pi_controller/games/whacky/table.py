@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.whacky.dice import Dice
-from engine.whacky.maze import Maze, mask_of, squares_in
+from engine.whacky.maze import Maze, Square, SquareSet, mask_of, squares_in
 from engine.whacky.tally import Fact, Tally, add, count, facts_of_presses, is_powered
 from engine.whacky.turns import Turns
 from pi_controller.games.api import (
@@ -50,7 +50,7 @@ class Table(Struct, frozen=True):
     """What `facts` come to."""
     facts: tuple[Fact, ...] = ()
     tray: throwing.Tray = throwing.Tray()
-    last_press: int | None = None
+    last_press: Square | None = None
     pressed_at: float = 0.0
     in_a_row: bool = False
     """The next press would follow `last_press` in the same move of Wit's."""
@@ -156,7 +156,7 @@ def _answer_to(eaten: Fact, before: Tally, after: Tally) -> list[Request]:
     return [Cue("power" if after.turns.power_rolls > before.turns.power_rolls else "pellet")]
 
 
-def _without_phantoms(state: Table, masked: int) -> Table:
+def _without_phantoms(state: Table, masked: SquareSet) -> Table:
     """Takes back this move's presses of newly masked sensors, unless Wit walked up to them."""
     maze = state.maze
     move = list(takewhile(lambda fact: fact.kind in _EATING, reversed(state.facts)))[::-1]
@@ -170,12 +170,12 @@ def _without_phantoms(state: Table, masked: int) -> Table:
     return replace(state, facts=facts, tally=count(maze, facts), in_a_row=False)
 
 
-def _nearest_pellet(state: Table) -> int:
+def _nearest_pellet(state: Table) -> Square:
     origin = state.maze.start if state.last_press is None else state.last_press
     return min(squares_in(state.tally.pellets), key=state.maze.distances(origin).__getitem__)
 
 
-def _credit(state: Table, square: int) -> _Step:
+def _credit(state: Table, square: Square) -> _Step:
     if state.tally.turns.winner or not state.tally.pellets >> square & 1:
         return _refused(state, "nothing_to_credit")
     fact = Fact("credit", 1 << square)

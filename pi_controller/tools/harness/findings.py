@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from engine.whacky.maze import mask_of, squares_in
+from hal.ports import ChannelSet
 from pi_controller.tools.harness.harness import Harness
 
 _DRIVER_FIXES = {
@@ -65,7 +66,7 @@ def driver_failure(harness: Harness, part: str) -> Finding | None:
     return failed(part, problem, fix) if problem else None
 
 
-def places(harness: Harness, channels: int) -> str:
+def places(harness: Harness, channels: ChannelSet) -> str:
     return "; ".join(map(harness.place_of, squares_in(channels)))
 
 

@@ -9,6 +9,7 @@ from typing import Protocol
 from engine.whacky.maze import mask_of
 from hal import ports
 from hal.chain import input_of
+from hal.ports import Channel, ChannelSet
 from pi_controller.board.health import Health
 from pi_controller.layout import Layout
 from pi_controller.output.tunes import TUNES
@@ -58,7 +59,7 @@ class Harness:
         self.down = 0
         """Bit n is channel n."""
         self.held: set[str] = set()
-        self.chattered: set[int] = set()
+        self.chattered: set[Channel] = set()
         self.outage: ports.LinkDown | None = None
         self.problems: dict[str, str] = {}
         """What the driver of each failing part reports."""
@@ -83,11 +84,11 @@ class Harness:
         self.forget_presses()
 
     @property
-    def chattering(self) -> int:
+    def chattering(self) -> ChannelSet:
         return self._health.masked
 
     @property
-    def pellets_down(self) -> int:
+    def pellets_down(self) -> ChannelSet:
         """The channels that are down, belong to a square, and can be trusted."""
         return self.down & mask_of(self.layout.channels.values()) & ~self.chattering
 
@@ -172,7 +173,7 @@ class Harness:
         if self.hardware.piezo:
             self.hardware.piezo.play(TUNES[tune], self.volume / 100)
 
-    def place_of(self, channel: int) -> str:
+    def place_of(self, channel: Channel) -> str:
         """Such as `8,15 (chip 3, input C)`."""
         pins = self.settings.board.pins
         wire = f"GPIO{pins[channel]}" if pins else "chip {}, input {}".format(*input_of(channel))

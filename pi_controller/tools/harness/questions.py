@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple, Protocol
 
 from engine.text import plain
-from engine.whacky.maze import Maze
+from engine.whacky.maze import Maze, Square
+from hal.ports import Channel
 
 YES, NO, UNDO, QUIT = "y", "n", "u", "q"
 BUTTON_WORDS = {"roll": YES, "caught": NO, "undo": UNDO}
@@ -18,13 +19,13 @@ class Question(NamedTuple):
         "press", "lift", "find", "follow", "colour", "matched", "button", "read", "hear", "agree"
     ]
     text: str
-    squares: tuple[int, ...] = ()
+    squares: tuple[Square, ...] = ()
     """The squares that it is about, in order."""
     expected: str = ""
 
 
 class Pressed(NamedTuple):
-    channel: int
+    channel: Channel
 
 
 class Pushed(NamedTuple):
@@ -49,6 +50,6 @@ def word_of(line: str) -> str:
     return _SPELLINGS.get(closed_up, closed_up)
 
 
-def square_names(maze: Maze) -> dict[str, int]:
+def square_names(maze: Maze) -> dict[str, Square]:
     landmarks = {"s": maze.start, "m": maze.door, "c": maze.cage}
     return {maze.label(square): square for square in maze.squares} | landmarks

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from engine.text import InputError, suggest
+from engine.whacky.maze import Square
 from hal.chain import channels_on
-from hal.ports import BUTTONS, Timer
+from hal.ports import BUTTONS, Channel, Timer
 from hal.sim.machine import CHANNEL_FAULTS, Machine
 from pi_controller.layout import Layout
 from pi_controller.tools.harness.harness import RUNNING_STEP_S
@@ -143,7 +144,7 @@ class SimulatedBuilder:
         self.machine.pull_handles()
         yield _PATIENCE_S
 
-    def _press(self, squares: tuple[int, ...]) -> Script:
+    def _press(self, squares: tuple[Square, ...]) -> Script:
         """It goes on to its end only if no new question comes, as when a sensor is dead."""
         for square in filter(self.wiring.channels.__contains__, squares):
             if self.wiring.channels[square] in self.machine.pellets_down:
@@ -155,16 +156,16 @@ class SimulatedBuilder:
             self._wrong_light |= bool(gone_out - {square})
         yield _PATIENCE_S
 
-    def _touch(self, channel: int) -> None:
+    def _touch(self, channel: Channel) -> None:
         self.deeds += 1
         self.machine.press(channel)
         self._after(_TOUCH_S, lambda: self.machine.release(channel))
 
-    def _colours(self) -> dict[int, bytes]:
+    def _colours(self) -> dict[Square, bytes]:
         frame = self.machine.frame
         return {at: frame[3 * pixel : 3 * pixel + 3] for at, pixel in self.wiring.pixels.items()}
 
-    def _white(self) -> int | None:
+    def _white(self) -> Square | None:
         return next((square for square, colour in self._colours().items() if all(colour)), None)
 
     def _find(self) -> Script:
@@ -175,9 +176,9 @@ class SimulatedBuilder:
             yield from self._press((square,))
         self._type(self.wiring.maze.label(square))
 
-    def _follow(self, squares: tuple[int, ...]) -> Script:
+    def _follow(self, squares: tuple[Square, ...]) -> Script:
         """Watches for one lap, which may be longer than the squares if pixels lie between."""
-        seen: list[int] = []
+        seen: list[Square] = []
         for _ in range(self.wiring.pixel_count):
             if (square := self._white()) in seen:
                 break

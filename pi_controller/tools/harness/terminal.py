@@ -5,7 +5,7 @@ import select
 import sys
 from collections.abc import Collection
 
-from engine.whacky.maze import Maze
+from engine.whacky.maze import Maze, Square
 from pi_controller.tools.harness.questions import QUIT, Question
 
 _LONGEST_LINE = 4096
@@ -37,7 +37,7 @@ class Terminal:
         return None
 
 
-def picture(maze: Maze, marked: Collection[int]) -> str:
+def picture(maze: Maze, marked: Collection[Square]) -> str:
     """The maze with its numbers along the top and the side, and some squares in brackets."""
     lines = ["   " + "".join(f"{x:2} " for x in range(maze.width))]
     for y, row in enumerate(maze.rows):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from engine.whacky.maze import Maze
+from engine.whacky.maze import Maze, Square
 
 # Two pixels fit some pattern by chance, and a guess at fewer saves no work.
 _FEWEST = 3
 
 
-def guess_line(maze: Maze, learnt: Mapping[int, int]) -> dict[int, int]:
+def guess_line(maze: Maze, learnt: Mapping[int, Square]) -> dict[int, Square]:
     """Each further pixel's square, if the last one `learnt` starts a line. Both go by pixel."""
     if len(learnt) <= _FEWEST:
         return {}
@@ -37,6 +37,6 @@ def _ways(maze: Maze, square: int, axis: int, under_walls: bool) -> Iterator[dic
         }
 
 
-def _fits(way: Mapping[int, int], pixel_of: Mapping[int, int]) -> bool:
+def _fits(way: Mapping[Square, int], pixel_of: Mapping[Square, int]) -> bool:
     starts = [pixel_of[at] - distance for at, distance in way.items() if at in pixel_of]
     return len(starts) >= _FEWEST and len(set(starts)) == 1

@@ -4,7 +4,7 @@ First each pellet is pressed in a known order, which gives its sensor. Then each
 turn, and a press on the lit pellet gives its square.
 """
 
-from engine.whacky.maze import squares_in
+from engine.whacky.maze import Square, squares_in
 from pi_controller.board.map_file import WiringMap
 from pi_controller.tools.harness.harness import WHITE, Colour, Harness
 from pi_controller.tools.harness.questions import (
@@ -29,7 +29,7 @@ class Interview:
         self._harness, self._progress, self._maze = harness, progress, harness.maze
         subject = progress.subject
         self._chain = range(subject.first_pixel, subject.last_pixel + 1)
-        self._rows: dict[int, list[int]] = {}
+        self._rows: dict[int, list[Square]] = {}
         for square in squares_in(self._maze.pellets if subject.inputs else 0):
             self._rows.setdefault(self._maze.xy(square)[1], []).append(square)
         self._guess_refused = False
@@ -73,7 +73,7 @@ class Interview:
             self._learn(Step(sensors={left[0]: answer.channel}))
         return True
 
-    def _ask_pellet(self, y: int, left: list[int]) -> Answer | None:
+    def _ask_pellet(self, y: int, left: list[Square]) -> Answer | None:
         if len(left) == len(self._rows[y]):
             self._harness.say(
                 f"Row {y}, from the left. If a pellet gives no answer, type n at once."
@@ -107,7 +107,7 @@ class Interview:
             self._ask_square(pixel, lit)
         return True
 
-    def _ask_line(self, pixel: int, guess: dict[int, int]) -> None:
+    def _ask_line(self, pixel: int, guess: dict[int, Square]) -> None:
         squares = tuple(guess.values())
         first, last = self._maze.label(squares[0]), self._maze.label(squares[-1])
         self._harness.run_light(list(guess), self._to_come())
@@ -120,7 +120,7 @@ class Interview:
         else:
             self._refuse(answer, "Press Enter for yes, or type n for no.")
 
-    def _ask_square(self, pixel: int, lit: dict[int, int]) -> None:
+    def _ask_square(self, pixel: int, lit: dict[int, Square]) -> None:
         self._harness.light(self._to_come() | {pixel: WHITE})
         left = len(self._maze.squares) - len(lit)
         answer = self._ask(Question("find", f"Pixel {pixel}: which is white? ({left} to go)"))
@@ -171,13 +171,13 @@ class Interview:
         latching = self._harness.settings.board.sensors == "latching"
         return " Pull the handles by hand to lift the pellets." if latching else ""
 
-    def _lit(self) -> dict[int, int]:
+    def _lit(self) -> dict[int, Square]:
         return {pixel: at for pixel, at in self._progress.pixels.items() if at is not None}
 
     def _to_come(self) -> dict[int, Colour]:
         return dict.fromkeys(self._chain[len(self._progress.pixels) :], _STILL_TO_COME)
 
-    def _square_of(self, answer: Answer | None) -> int | None:
+    def _square_of(self, answer: Answer | None) -> Square | None:
         if isinstance(answer, Pressed):
             sensors = self._progress.sensors.items()
             return next((square for square, own in sensors if own == answer.channel), None)

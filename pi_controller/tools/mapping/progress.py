@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from engine.text import InputError, read_text
-from engine.whacky.maze import Maze, mask_of
+from engine.whacky.maze import Maze, Square, mask_of
+from hal.ports import Channel
 from pi_controller.store.whole_file import write_whole
 
 # The service runs as another user, and must read the map.
@@ -33,11 +34,11 @@ class Subject(Struct, frozen=True):
 class Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What one answer has taught, and so what one Undo takes back."""
 
-    sensors: dict[int, int | None] = {}
+    sensors: dict[Square, Channel | None] = {}
     """A square's channel, or None if it gave no signal."""
     row: int | None = None
     """The builder has confirmed the sensors of this row."""
-    pixels: dict[int, int | None] = {}
+    pixels: dict[int, Square | None] = {}
     """A pixel's square, or None if it lights none."""
 
 
@@ -54,11 +55,11 @@ class Progress:
         self.steps: list[Step] = []
 
     @property
-    def sensors(self) -> dict[int, int | None]:
+    def sensors(self) -> dict[Square, Channel | None]:
         return {square: channel for step in self.steps for square, channel in step.sensors.items()}
 
     @property
-    def pixels(self) -> dict[int, int | None]:
+    def pixels(self) -> dict[int, Square | None]:
         return {pixel: square for step in self.steps for pixel, square in step.pixels.items()}
 
     def resume(self) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.whacky.maze import mask_of, squares_in
+from engine.whacky.maze import Square, mask_of, squares_in
+from hal.ports import ChannelSet
 from pi_controller.tools.harness.findings import Finding, chatter, failed, places
 from pi_controller.tools.harness.harness import Harness
 from pi_controller.tools.harness.questions import NO, Pressed, Question
@@ -37,11 +38,11 @@ def check_sensors(harness: Harness) -> Iterator[Finding]:
     yield from chatter(harness)
 
 
-def _squares(harness: Harness, channels: int) -> tuple[int, ...]:
+def _squares(harness: Harness, channels: ChannelSet) -> tuple[Square, ...]:
     return tuple(sorted(at for at, own in harness.layout.channels.items() if channels >> own & 1))
 
 
-def _left_down(harness: Harness) -> int:
+def _left_down(harness: Harness) -> ChannelSet:
     """Has every pellet lifted, and gives the channels that stay down."""
     if not harness.wait_for(lambda: not harness.pellets_down, _LETTING_GO_S):
         latching = harness.settings.board.sensors == "latching"
@@ -54,7 +55,7 @@ def _left_down(harness: Harness) -> int:
     return harness.pellets_down
 
 
-def _press_all(harness: Harness, wanted: int) -> int:
+def _press_all(harness: Harness, wanted: ChannelSet) -> ChannelSet:
     """Gives every channel that went down."""
     pixels, pressed = harness.layout.pixels, 0
     text = "Press every pellet, in any order. If some give no answer, type n after the rest."

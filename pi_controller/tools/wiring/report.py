@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from hal import chain
-from hal.ports import PLAYER_BUTTONS
+from hal.ports import PLAYER_BUTTONS, Channel
 from pi_controller.layout import FIRST_LAMP, FIRST_LIFE, Layout
 from pi_controller.settings import Settings
 from pi_controller.tools.names import printable
@@ -71,7 +71,7 @@ def _squares(settings: Settings, layout: Layout) -> Iterator[str]:
         yield f"Marker bits: on chip {layout.chips - 1}, the farthest, tie {', '.join(ties)}."
 
 
-def _sensor(settings: Settings, channel: int | None) -> tuple[object, object, object]:
+def _sensor(settings: Settings, channel: Channel | None) -> tuple[object, object, object]:
     if channel is None:
         return "-", "-", "-"
     if settings.has_pico:

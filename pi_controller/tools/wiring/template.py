@@ -1,5 +1,6 @@
 """The drilling template, at 1:1."""
 
+from engine.whacky.maze import Square
 from hal.chain import input_of
 from pi_controller.layout import Layout
 from pi_controller.tools.names import printable
@@ -41,7 +42,7 @@ def drilling_template(layout: Layout, pitch: float, paper: str, back: bool = Fal
     return document
 
 
-def _labels(layout: Layout, square: int, cell: str) -> tuple[str, str, str, str]:
+def _labels(layout: Layout, square: Square, cell: str) -> tuple[str, str, str, str]:
     channel, pixel = layout.channels.get(square), layout.pixels.get(square)
     sensor = ""
     if channel is not None:

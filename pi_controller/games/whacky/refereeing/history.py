@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.whacky.dice import Throw
 from engine.whacky.game import Game
-from engine.whacky.maze import squares_in
+from engine.whacky.maze import Square, SquareSet, squares_in
 from engine.whacky.position import IllegalPlayError
 from pi_controller.games.api import Cue
 from pi_controller.games.whacky import throwing
@@ -38,7 +38,7 @@ def undo(match: Match, now: float) -> Answer:
     return replace(match, undoing=undone.kind == "move"), [Cue("undo")]
 
 
-def leave_out(match: Match, masked: int, now: float) -> Match:
+def leave_out(match: Match, masked: SquareSet, now: float) -> Match:
     """A record has no word for a masked pellet, so the game is credited with it while it is out."""
     game, left_out, maze = match.game, match.left_out, match.position.maze
     if game.position.winner:
@@ -55,13 +55,13 @@ def leave_out(match: Match, masked: int, now: float) -> Match:
     return match if game is match.game else going_on(match, game, now)
 
 
-def _credited(game: Game, squares: Iterable[int]) -> Game:
+def _credited(game: Game, squares: Iterable[Square]) -> Game:
     for square in squares:
         game = game if game.position.winner else game.credit(square)
     return game
 
 
-def _uncredited(game: Game, pellets: int) -> Game | None:
+def _uncredited(game: Game, pellets: SquareSet) -> Game | None:
     """None if that would change what has happened since: Wit has crossed a yellow one."""
     facts = (fact for fact in game.facts if fact.kind != "credit" or not pellets >> fact.number & 1)
     restored = Game(game.setup, tuple(facts))

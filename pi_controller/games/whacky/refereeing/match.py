@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.whacky.computer import Progress
 from engine.whacky.dice import Dice
 from engine.whacky.game import Game
+from engine.whacky.maze import Square, SquareSet
 from engine.whacky.position import Position
 from engine.whacky.turns import Side
 from pi_controller.games.api import Cue, Refuse, Request
@@ -29,15 +30,15 @@ class Match(Struct, frozen=True):
     wake_at: float | None = None
     """When to announce a pass, let the computer go on, or point to the joystick."""
     news: Literal["caught", "passed", "stalled"] | None = None
-    slips: tuple[int, ...] = ()
+    slips: tuple[Square, ...] = ()
     """Pressed in this move of a monster's. They take effect when it ends."""
     undoing: bool = False
-    last_press: int | None = None
+    last_press: Square | None = None
     """Set if Wit's last steps in this move came from a press."""
-    down: int = 0
+    down: SquareSet = 0
     """Pellets that are latched down, and so can give no more signal."""
-    masked: int = 0
-    left_out: int = 0
+    masked: SquareSet = 0
+    left_out: SquareSet = 0
     """The masked pellets that `game` has been credited with."""
     progress: Progress | None = None
     """The computer's decision so far."""
@@ -73,7 +74,7 @@ class Match(Struct, frozen=True):
 Answer = tuple[Match, Sequence[Request]]
 
 
-def refused(match: Match, why: str, square: int | None = None) -> Answer:
+def refused(match: Match, why: str, square: Square | None = None) -> Answer:
     return match, [Refuse(hint(why), square)]
 
 
@@ -115,7 +116,7 @@ def walk(match: Match, route: str, now: float) -> Answer:
     return replace(match, news="caught") if cue.name == "catch" else match, [cue]
 
 
-def _with_slips(game: Game, slips: Sequence[int]) -> Game:
+def _with_slips(game: Game, slips: Sequence[Square]) -> Game:
     monster, maze = game.facts[-1].piece, game.setup.maze
     # A yellow pellet cages the monster, and a caged one cannot slip, so the plain ones go first.
     for square in sorted(slips, key=lambda square: maze.yellow >> square & 1):

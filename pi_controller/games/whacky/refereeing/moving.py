@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from engine.whacky.maze import Square
 from engine.whacky.position import IllegalPlayError
 from engine.whacky.routes import end_squares, shortest_way
 from pi_controller.games.api import Credited, Cue, Press, Request
@@ -36,7 +37,7 @@ def press(match: Match, event: Press, now: float) -> Answer:
     return match, requests
 
 
-def _press_one(match: Match, square: int, late: bool, now: float) -> Answer:
+def _press_one(match: Match, square: Square, late: bool, now: float) -> Answer:
     position = match.position
     down = match.down | 1 << square if match.sensors == "latching" else 0
     match = replace(match, tray=throwing.after_press(match.tray, now), down=down)
@@ -56,7 +57,7 @@ def _press_one(match: Match, square: int, late: bool, now: float) -> Answer:
     return refused(match, "computers_turn" if match.computers_level else "throw_first", square)
 
 
-def _go_to_press(match: Match, square: int, late: bool, now: float) -> Answer:
+def _go_to_press(match: Match, square: Square, late: bool, now: float) -> Answer:
     before = match.position
     route = shortest_way(before, square)
     if route is None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from engine.whacky.dice import PIECES
-from engine.whacky.maze import mask_of
+from engine.whacky.maze import Square, mask_of
 from engine.whacky.position import Move, Position
 from engine.whacky.routes import end_squares
 from pi_controller.games.whacky import throwing
@@ -90,7 +90,7 @@ def _about_the_throw(match: Match) -> Hint:
     return hint("throw_or_spend" if turns.saved_powers else "throw", side=match.side)
 
 
-def _pieces(position: Position) -> Iterator[tuple[int, Light]]:
+def _pieces(position: Position) -> Iterator[tuple[Square, Light]]:
     """The one that is moving comes last, so that it shows in the cage and as it passes another."""
     mover = position.move.piece if position.move else None
     powered = position.turns.powered if mover == "wit" else position.turns.power_rolls
@@ -100,7 +100,7 @@ def _pieces(position: Position) -> Iterator[tuple[int, Light]]:
         yield position.square_of(piece), light
 
 
-def _targets(match: Match) -> Iterator[tuple[int, Light]]:
+def _targets(match: Match) -> Iterator[tuple[Square, Light]]:
     position = match.position
     if not match.computers_level:
         for square in _ends(position):
@@ -109,7 +109,7 @@ def _targets(match: Match) -> Iterator[tuple[int, Light]]:
         yield from ((square, _NEXT_STEP) for square in _next_squares(position))
 
 
-def _next_squares(position: Position) -> list[int]:
+def _next_squares(position: Position) -> list[Square]:
     if position.move is None:
         return []
     ways = position.maze.exits[position.square_of(position.move.piece)]
@@ -117,5 +117,5 @@ def _next_squares(position: Position) -> list[int]:
 
 
 @lru_cache(maxsize=1)
-def _ends(position: Position) -> tuple[int, ...]:
+def _ends(position: Position) -> tuple[Square, ...]:
     return tuple(sorted(end_squares(position)))
