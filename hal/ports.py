@@ -24,6 +24,8 @@ class Timer(Protocol):
 
 
 class Clock(Protocol):
+    """The time in seconds, and timers on it. It is real on a Pi and virtual in tests."""
+
     def now(self) -> float: ...
 
     def call_at(self, when: float, callback: Callable[[], object]) -> Timer: ...
@@ -122,6 +124,8 @@ class Tune(NamedTuple):
 
 
 class Part(Protocol):
+    """A fitted device, which reports its events and failures to one listener."""
+
     def start(self, listener: Listener) -> None: ...
 
     def close(self) -> None:

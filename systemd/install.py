@@ -25,7 +25,7 @@ from typing import NamedTuple
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
 from boot_settings import with_needs, without_needs
-from computer import Computer, InstallError
+from system import InstallError, System
 
 from hal.pi.boot_config import CONFIG_FILE, needs
 from hal.pi.computer import pi_generation
@@ -59,138 +59,138 @@ class Fitted(NamedTuple):
     rpi_gpio: bool = False
 
 
-def install(computer: Computer, chosen: Mapping[str, object], builder: str | None) -> None:
+def install(system: System, chosen: Mapping[str, object], builder: str | None) -> None:
     """Builds the new version beside the running one, and switches only once it is whole."""
-    model = _pi_model(computer)
+    model = _pi_model(system)
     generation = pi_generation(model)
     if not model:
         # With the default, the service would refuse to start, and a second run keeps the settings.
         chosen = {**chosen, "system.hardware": "simulated"}
     elif sys.maxsize < 2**32:
         print("This system is 32-bit. If pip fails below, use 64-bit Raspberry Pi OS.")
-        _install_packages(computer, *COMPILER)
-    current = computer.path(CURRENT)
+        _install_packages(system, *COMPILER)
+    current = system.path(CURRENT)
     old = current.readlink().name if current.is_symlink() else None
     new = "b" if old == "a" else "a"
-    _install_packages(computer, "python3-venv")
-    _add_users(computer, builder)
+    _install_packages(system, "python3-venv")
+    _add_users(system, builder)
     try:
-        _build(computer, f"{HOME}/{new}", "[pi]" if model else "")
-        settings = _settle_settings(computer, f"{HOME}/{new}/bin/whacky", chosen)
+        _build(system, f"{HOME}/{new}", "[pi]" if model else "")
+        settings = _settle_settings(system, f"{HOME}/{new}/bin/whacky", chosen)
         fitted = _fitted(settings) if settings else Fitted()
         pixels = None if fitted.pixels_pin is None else pixels_device(generation, fitted.pixels_pin)
         # These libraries have no wheels, so only a build that needs them gets them.
         extras = ["ws281x"] * (pixels is MEMORY) + ["rpigpio"] * fitted.rpi_gpio
         if model and extras:
-            _install_packages(computer, *COMPILER)
-            _pip_install(computer, f"{HOME}/{new}", f"[pi,{','.join(extras)}]")
-        files = _system_files(computer, model, fitted)
+            _install_packages(system, *COMPILER)
+            _pip_install(system, f"{HOME}/{new}", f"[pi,{','.join(extras)}]")
+        files = _system_files(system, model, fitted)
     except (InstallError, OSError, KeyboardInterrupt):
-        computer.remove(f"{HOME}/{new}")
+        system.remove(f"{HOME}/{new}")
         raise
-    before = {name: computer.read(name) for name in files}
+    before = {name: system.read(name) for name in files}
     try:
-        _switch(computer, new, files)
+        _switch(system, new, files)
     except (InstallError, OSError, KeyboardInterrupt):
         if old:
             print("The new version did not start, so the old one goes back.")
-            _switch(computer, old, before)
-            computer.remove(f"{HOME}/{new}")
+            _switch(system, old, before)
+            system.remove(f"{HOME}/{new}")
         print('"journalctl -u whacky" has the log.')
         raise
     if old:
-        computer.remove(f"{HOME}/{old}")
+        system.remove(f"{HOME}/{old}")
         if model and pixels is SPI:
-            _give_the_pin_back_to_spi(computer)
-    if not computer.dry_run:
-        print(_what_next(computer, model))
+            _give_the_pin_back_to_spi(system)
+    if not system.dry_run:
+        print(_what_next(system, model))
 
 
-def uninstall(computer: Computer) -> None:
-    if computer.path(UNIT).exists():
-        computer.run("systemctl", "disable", *(["--now"] if computer.is_booted else []), "whacky")
+def uninstall(system: System) -> None:
+    if system.path(UNIT).exists():
+        system.run("systemctl", "disable", *(["--now"] if system.is_booted else []), "whacky")
     for name in (*COPIED, MODULES, COMMAND, HOME):
-        computer.remove(name)
-    if (boot := computer.read(CONFIG_FILE)) is not None:
-        computer.write(CONFIG_FILE, without_needs(boot))
-    if computer.is_booted:
-        computer.run("systemctl", "daemon-reload")
+        system.remove(name)
+    if (boot := system.read(CONFIG_FILE)) is not None:
+        system.write(CONFIG_FILE, without_needs(boot))
+    if system.is_booted:
+        system.run("systemctl", "daemon-reload")
     print(f"These are kept: {SETTINGS_FOLDER}, the games in {DATA}, and the user whacky.")
 
 
-def _pi_model(computer: Computer) -> str | None:
+def _pi_model(system: System) -> str | None:
     """The model's name, or None on a computer that is no Pi. It refuses a Pi that will not do."""
-    model = (computer.read("/proc/device-tree/model") or "").rstrip("\0")
+    model = (system.read("/proc/device-tree/model") or "").rstrip("\0")
     if not model.startswith("Raspberry Pi"):
         return None
     if not pi_generation(model):
         raise InstallError(f"This is a {model}, and whacky needs a Pi 3, 4, 5 or Zero 2.")
-    if computer.read(CONFIG_FILE) is None:
+    if system.read(CONFIG_FILE) is None:
         raise InstallError(f"There is no {CONFIG_FILE}. Use Bookworm or Trixie.")
     return model
 
 
-def _system_files(computer: Computer, model: str | None, fitted: Fitted) -> dict[str, str | None]:
+def _system_files(system: System, model: str | None, fitted: Fitted) -> dict[str, str | None]:
     files: dict[str, str | None] = {
         name: (HERE / Path(name).name).read_text(encoding="utf-8") for name in COPIED
     }
     if model:
         needed = list(needs(pi_generation(model), fitted.pixels_pin, fitted.display))
-        boot = computer.read(CONFIG_FILE) or ""
-        files[CONFIG_FILE] = with_needs(boot, computer.path(CONFIG_FILE), model, needed)
+        boot = system.read(CONFIG_FILE) or ""
+        files[CONFIG_FILE] = with_needs(boot, system.path(CONFIG_FILE), model, needed)
         files[MODULES] = "i2c-dev\n"
     return files
 
 
-def _install_packages(computer: Computer, *packages: str) -> None:
+def _install_packages(system: System, *packages: str) -> None:
     # dpkg keeps a list of files for each package that is installed.
-    lists = computer.path("/var/lib/dpkg/info")
+    lists = system.path("/var/lib/dpkg/info")
     installed = {path.stem.partition(":")[0] for path in lists.glob("*.list")}
     if missing := [package for package in packages if package not in installed]:
         # A new card often holds apt's lock while it looks for updates.
         apt = "apt-get", "-o", "DPkg::Lock::Timeout=300"
-        computer.run(*apt, "update")
-        computer.run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+        system.run(*apt, "update")
+        system.run(*apt, "install", "--yes", "--no-install-recommends", *missing)
 
 
-def _add_users(computer: Computer, builder: str | None) -> None:
+def _add_users(system: System, builder: str | None) -> None:
     for group in ("whacky", *DEVICE_GROUPS):
-        if not computer.succeeds("getent", "group", group):
-            computer.run("groupadd", "--system", group)
-    if not computer.succeeds("getent", "passwd", "whacky"):
+        if not system.succeeds("getent", "group", group):
+            system.run("groupadd", "--system", group)
+    if not system.succeeds("getent", "passwd", "whacky"):
         no_login = ("--home-dir", DATA, "--shell", "/usr/sbin/nologin")
-        computer.run("useradd", "--system", "--gid", "whacky", *no_login, "whacky")
+        system.run("useradd", "--system", "--gid", "whacky", *no_login, "whacky")
     groups = ",".join(("whacky", *DEVICE_GROUPS))
     for user in ("whacky", builder) if builder else ("whacky",):
-        computer.run("usermod", "--append", "--groups", groups, user)
+        system.run("usermod", "--append", "--groups", groups, user)
     # The builder edits the settings and reads the games. Only the service writes those.
-    computer.run("install", "-d", "-m", "2775", "-g", "whacky", SETTINGS_FOLDER)
-    computer.run("install", "-d", "-m", "750", "-o", "whacky", "-g", "whacky", DATA)
+    system.run("install", "-d", "-m", "2775", "-g", "whacky", SETTINGS_FOLDER)
+    system.run("install", "-d", "-m", "750", "-o", "whacky", "-g", "whacky", DATA)
 
 
-def _build(computer: Computer, venv: str, extra: str) -> None:
-    computer.remove(venv)
+def _build(system: System, venv: str, extra: str) -> None:
+    system.remove(venv)
     # The system's Python, since the sandbox hides any in a home folder.
-    computer.run("/usr/bin/python3", "-m", "venv", venv)
-    _pip_install(computer, venv, extra)
+    system.run("/usr/bin/python3", "-m", "venv", venv)
+    _pip_install(system, venv, extra)
 
 
-def _pip_install(computer: Computer, venv: str, extra: str) -> None:
-    computer.run(f"{venv}/bin/pip", "install", "--quiet", f"{HERE.parent}{extra}")
+def _pip_install(system: System, venv: str, extra: str) -> None:
+    system.run(f"{venv}/bin/pip", "install", "--quiet", f"{HERE.parent}{extra}")
 
 
-def _settle_settings(computer: Computer, whacky: str, chosen: Mapping[str, object]) -> str:
+def _settle_settings(system: System, whacky: str, chosen: Mapping[str, object]) -> str:
     """Gives the settings as `whacky config` prints them, with the defaults filled in."""
-    if (kept := computer.read(SETTINGS)) is None:
+    if (kept := system.read(SETTINGS)) is None:
         values = {"web.pin": f"{secrets.randbelow(10**6):06}", "system.data": DATA, **chosen}
-        defaults = computer.run(whacky, "config", capture=True)
-        computer.write(SETTINGS, with_values(defaults, values), 0o600)
+        defaults = system.run(whacky, "config", capture=True)
+        system.write(SETTINGS, with_values(defaults, values), 0o600)
     elif any(f"{key.split('.')[1]} = {json.dumps(chosen[key])}" not in kept for key in chosen):
         wanted = ", ".join(f"{key} = {json.dumps(value)}" for key, value in chosen.items())
         print(f"{SETTINGS} is kept as it is. To change it, set {wanted}.")
-    computer.run("chown", "root:whacky", SETTINGS)
-    computer.run("chmod", "660", SETTINGS)
-    return computer.run(whacky, "config", "--config", SETTINGS, capture=True)
+    system.run("chown", "root:whacky", SETTINGS)
+    system.run("chmod", "660", SETTINGS)
+    return system.run(whacky, "config", "--config", SETTINGS, capture=True)
 
 
 def _fitted(settings: str) -> Fitted:
@@ -205,11 +205,11 @@ def _fitted(settings: str) -> Fitted:
     )
 
 
-def _give_the_pin_back_to_spi(computer: Computer) -> None:
+def _give_the_pin_back_to_spi(system: System) -> None:
     """An older version claimed the pin, and so left it an input as it ended. A reboot cures it."""
-    if computer.is_booted and computer.path(SPI.path).exists():
+    if system.is_booted and system.path(SPI.path).exists():
         with suppress(InstallError, OSError):
-            computer.run("pinctrl", "set", str(SPI_PIN), "a0")
+            system.run("pinctrl", "set", str(SPI_PIN), "a0")
 
 
 def with_values(settings: str, values: Mapping[str, object]) -> str:
@@ -221,26 +221,26 @@ def with_values(settings: str, values: Mapping[str, object]) -> str:
     return settings
 
 
-def _switch(computer: Computer, venv: str, files: Mapping[str, str | None]) -> None:
+def _switch(system: System, venv: str, files: Mapping[str, str | None]) -> None:
     # The venv must be on the card before the link that a boot follows.
-    computer.run("sync")
-    computer.link(CURRENT, venv)
-    computer.link(COMMAND, f"{CURRENT}/bin/whacky")
+    system.run("sync")
+    system.link(CURRENT, venv)
+    system.link(COMMAND, f"{CURRENT}/bin/whacky")
     for name, text in files.items():
-        computer.write(name, text)
-    computer.run("systemctl", "enable", "whacky")
-    computer.run("sync")
-    if computer.is_booted:
+        system.write(name, text)
+    system.run("systemctl", "enable", "whacky")
+    system.run("sync")
+    if system.is_booted:
         with suppress(InstallError):  # A container has no udev. A reboot applies the rules too.
-            computer.run("udevadm", "control", "--reload")
-            computer.run("udevadm", "trigger", "--action=change")
-        computer.run("systemctl", "daemon-reload")
+            system.run("udevadm", "control", "--reload")
+            system.run("udevadm", "trigger", "--action=change")
+        system.run("systemctl", "daemon-reload")
         # This returns when the game says that it is ready.
-        computer.run("systemctl", "restart", "whacky")
+        system.run("systemctl", "restart", "whacky")
 
 
-def _what_next(computer: Computer, model: str | None) -> str:
-    pin = re.search(r'(?m)^pin = "(.+)"', computer.read(SETTINGS) or "")
+def _what_next(system: System, model: str | None) -> str:
+    pin = re.search(r'(?m)^pin = "(.+)"', system.read(SETTINGS) or "")
     lines = [
         "\nwhacky is installed, and starts at every boot.",
         f"The operator's PIN is {pin[1]}." if pin else "The operator's PIN is the web.pin setting.",
@@ -274,12 +274,12 @@ def _chosen_settings(arguments: argparse.Namespace) -> dict[str, object]:
     return chosen
 
 
-def _check_ready(computer: Computer) -> None:
+def _check_ready(system: System) -> None:
     if os.geteuid() != 0:
         raise InstallError('This needs root: run "sudo make install" or "sudo make uninstall".')
-    if not computer.path("/etc/systemd/system").is_dir():
+    if not system.path("/etc/systemd/system").is_dir():
         raise InstallError('This computer has no systemd. "make sim" plays without installing.')
-    if re.search(r"(?m)^overlayroot / ", computer.read("/proc/mounts") or ""):
+    if re.search(r"(?m)^overlayroot / ", system.read("/proc/mounts") or ""):
         raise InstallError(
             "The root is read-only, so the next boot would undo this. "
             'Take "overlayroot=..." out of /boot/firmware/cmdline.txt, and reboot.'
@@ -288,18 +288,18 @@ def _check_ready(computer: Computer) -> None:
 
 def main() -> int:
     arguments = _parser().parse_args()
-    computer = Computer(Path("/"), arguments.dry_run)
+    system = System(Path("/"), arguments.dry_run)
     # A strict umask would hide the venv from the service's user.
     os.umask(0o022)
     try:
         if arguments.dry_run:
             print("A dry run: nothing changes.")
         else:
-            _check_ready(computer)
+            _check_ready(system)
         if arguments.uninstall:
-            uninstall(computer)
+            uninstall(system)
         else:
-            install(computer, _chosen_settings(arguments), os.environ.get("SUDO_USER"))
+            install(system, _chosen_settings(arguments), os.environ.get("SUDO_USER"))
     except (InstallError, OSError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -15,6 +15,8 @@ PILES: dict[Variant, int] = {"easy": 4, "standard": 6, "hard": 8}
 
 
 class Card(NamedTuple):
+    """One card of the deck: a hunter, or something that scores for a pose."""
+
     kind: Kind
     points: int = 0
     hand: Hand | None = None

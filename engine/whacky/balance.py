@@ -15,6 +15,8 @@ Player = Callable[[Position, Dice, int], str]
 
 
 class Result(NamedTuple):
+    """How one whole game went."""
+
     winner: Side
     throws: int
     steps: int

@@ -34,7 +34,10 @@ def apply(position: Position, fact: Fact) -> Position:
 
 @dataclass(frozen=True)
 class Game:
-    """Each action returns the next game, or raises `IllegalPlayError`."""
+    """A position, and the facts that led to it.
+
+    Each action returns the next game, or raises `IllegalPlayError`.
+    """
 
     setup: Position
     facts: tuple[Fact, ...] = ()

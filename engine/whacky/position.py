@@ -33,6 +33,8 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Position:
+    """A game at one moment: the pieces, the pellets and whose turn it is."""
+
     maze: Maze
     wit: Square
     monsters: tuple[Square, ...]

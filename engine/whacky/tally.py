@@ -17,6 +17,8 @@ class Fact(NamedTuple):
 
 
 class Tally(NamedTuple):
+    """What can be known of a game from its pellets and throws alone."""
+
     turns: Turns
     uneaten: SquareSet
     left_out: SquareSet = 0

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from hal.pi.devices import I2C
 from hal.pi.loop import Loop, describe
-from hal.pi.status import Status
+from hal.pi.status import StatusReporter
 from hal.ports import Listener
 
 _HEADER_BUS = 1
@@ -70,6 +70,8 @@ class _I2C:
 
 
 class SegmentDisplay:
+    """The console's four-character display: an HT16K33 on I2C."""
+
     def __init__(
         self, loop: Loop, address: int, open_bus: Callable[[], SmBus] = header_bus
     ) -> None:
@@ -79,7 +81,7 @@ class SegmentDisplay:
         self._text = ""
         self._closed = False
         self._changes: SimpleQueue[None] = SimpleQueue()
-        self._status = Status("display")
+        self._status = StatusReporter("display")
         self._thread = threading.Thread(target=self._keep_writing, daemon=True)
 
     def start(self, listener: Listener) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from hal.pi.gpio import RETRY_SECONDS, Gpio
 from hal.pi.loop import Loop, Opener, describe
-from hal.pi.status import Status
+from hal.pi.status import StatusReporter
 from hal.ports import Listener, Timer, Tune
 
 # lgpio refuses a higher frequency, and gpiozero rounds a duty under 1% down to silence.
@@ -20,13 +20,15 @@ _IDLE_HERTZ = 500
 
 
 class PwmPiezo:
+    """A passive piezo on one pin, which plays a tune note by note."""
+
     def __init__(self, loop: Loop, gpio: Gpio, pin: int) -> None:
         self._loop = loop
         self._gpio = gpio
         self._number = pin
         self._pin: Any = None
         self._next_note: Timer | None = None
-        self._status = Status("piezo")
+        self._status = StatusReporter("piezo")
         self._opener = Opener(loop, self._open, self._take, self._status.report, RETRY_SECONDS)
 
     def start(self, listener: Listener) -> None:

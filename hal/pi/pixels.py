@@ -15,7 +15,7 @@ from contextlib import suppress
 from hal.pi import strip
 from hal.pi.computer import pi_generation, pi_model
 from hal.pi.loop import Loop, describe
-from hal.pi.status import Status
+from hal.pi.status import StatusReporter
 from hal.ports import Listener, Timer
 
 _FIRST_RETRY_SECONDS = 0.5
@@ -44,7 +44,7 @@ class NeoPixels:
         self._process: subprocess.Popen[bytes] | None = None
         self._socket: socket.socket | None = None
         self._timer: Timer | None = None
-        self._status = Status("pixels")
+        self._status = StatusReporter("pixels")
 
     def start(self, listener: Listener) -> None:
         self._status.listener = listener

@@ -3,7 +3,7 @@
 from hal.ports import Listener, PartName, PartStatus
 
 
-class Status:
+class StatusReporter:
     def __init__(self, part: PartName) -> None:
         self.listener: Listener | None = None
         self._last = PartStatus(part, None)

@@ -9,7 +9,7 @@ from hal.pi.contact import Contact
 from hal.pi.gpio import RETRY_SECONDS, Gpio, NoPinsError, PinError
 from hal.pi.loop import Loop, Opener
 from hal.pi.polling import Poller
-from hal.pi.status import Status
+from hal.pi.status import StatusReporter
 from hal.ports import (
     ButtonEdge,
     ButtonsHeld,
@@ -120,7 +120,7 @@ class Buttons(_Switches):
 
     def __init__(self, loop: Loop, gpio: Gpio, pins: Mapping[str, int]) -> None:
         super().__init__(loop, gpio, pins, active_low=True)
-        self._status = Status("buttons")
+        self._status = StatusReporter("buttons")
         self._found_held: set[str] = set()
         self._told_held: frozenset[str] | None = None
 
@@ -159,7 +159,7 @@ class PinBoard(_Switches):
     def __init__(self, loop: Loop, gpio: Gpio, pins: Sequence[int], active_low: bool) -> None:
         channels = {str(channel): pin for channel, pin in enumerate(pins)}
         super().__init__(loop, gpio, channels, active_low)
-        self._status = Status("sensors")
+        self._status = StatusReporter("sensors")
         self._outage: str | None = None
 
     def start(self, listener: Listener) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from hal.pi.loop import Loop
-from hal.pi.status import Status
+from hal.pi.status import StatusReporter
 from hal.ports import Listener
 
 # The firmware starts to slow the processor at 80 °C.
@@ -62,7 +62,7 @@ class Vitals:
     def __init__(self, loop: Loop, root: Path = Path("/")) -> None:
         self._loop = loop
         self._root = root
-        self._supply, self._cooling = Status("supply"), Status("cooling")
+        self._supply, self._cooling = StatusReporter("supply"), StatusReporter("cooling")
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 

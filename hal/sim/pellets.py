@@ -15,6 +15,8 @@ _STROKE = 0.04
 
 
 class Pellets:
+    """The simulated board's pellets, and the faults of their sensors."""
+
     def __init__(
         self,
         clock: Clock,

@@ -11,6 +11,8 @@ _STAY_UP_S = 0.15
 
 
 class PullDetector:
+    """Tells a pull of the handles from a pellet that rose by itself."""
+
     def __init__(self) -> None:
         self._risen: dict[Square, float] = {}
         self.deadline = math.inf
@@ -33,7 +35,7 @@ class PullDetector:
             self.pressed_since |= 1 << square
 
     def judge(self, down: SquareSet, one_is_enough: bool, now: float) -> bool:
-        """Call it at the deadline, with the pellets that are down now."""
+        """Says, at the deadline, whether the handles were pulled. `down` is as it is now."""
         stamps = sorted(self._risen.values())
         spans = (bisect(stamps, first + _TOGETHER_S) - n for n, first in enumerate(stamps))
         together = max(spans, default=0)

@@ -21,15 +21,19 @@ def _long_ago() -> deque[float]:
 
 
 class Health:
-    def __init__(self, ailments: Mapping[int, SensorFault], credits: Mapping[int, int], now: float):
-        self.ailments = dict(ailments)
+    """Which sensors cannot be trusted, and why."""
+
+    def __init__(
+        self, sensor_faults: Mapping[int, SensorFault], credits: Mapping[int, int], now: float
+    ):
+        self.sensor_faults = dict(sensor_faults)
         self.credits = dict(credits)
         """How often each pellet has been credited since its sensor last gave a signal."""
-        self.masked = mask_of(ailments)
+        self.masked = mask_of(sensor_faults)
         self._lingering, self._stuck_at = 0, math.inf
         self._edges: dict[Square, deque[float]] = defaultdict(_long_ago)
         self._quiet_at = {
-            square: now + _CHATTER_S for square, kind in ailments.items() if kind == "chatter"
+            square: now + _CHATTER_S for square, kind in sensor_faults.items() if kind == "chatter"
         }
 
     def saw_edge(self, square: Square, at: float) -> None:
@@ -40,8 +44,8 @@ class Health:
         chatters = at - edges[0] <= _CHATTER_S
         if not (chatters or self.masked or self.credits):
             return
-        ailment = self.ailments.get(square)
-        if ailment == "chatter" or (chatters and ailment != "masked"):
+        kind = self.sensor_faults.get(square)
+        if kind == "chatter" or (chatters and kind != "masked"):
             self.mask(square, "chatter")
             self._quiet_at[square] = at + _CHATTER_S
         else:
@@ -50,12 +54,12 @@ class Health:
     def saw_change(self, square: Square) -> None:
         """A sensor that changes is neither stuck nor dead."""
         self.credits.pop(square, None)
-        if self.ailments.get(square) in ("stuck", "dead"):
+        if self.sensor_faults.get(square) in ("stuck", "dead"):
             self.unmask(square)
 
     def saw_credit(self, square: Square) -> None:
         self.credits[square] = self.credits.get(square, 0) + 1
-        if self.credits[square] >= _CREDITS_WHEN_DEAD and square not in self.ailments:
+        if self.credits[square] >= _CREDITS_WHEN_DEAD and square not in self.sensor_faults:
             self.mask(square, "dead")
 
     def expect_to_rise(self, pellets: SquareSet, now: float) -> None:
@@ -67,13 +71,13 @@ class Health:
         for square in squares_in(pellets & ~self.masked):
             self.mask(square, "stuck")
 
-    def mask(self, square: Square, ailment: SensorFault) -> None:
+    def mask(self, square: Square, kind: SensorFault) -> None:
         self._quiet_at.pop(square, None)
-        self.ailments[square] = ailment
+        self.sensor_faults[square] = kind
         self.masked |= 1 << square
 
     def unmask(self, square: Square) -> None:
-        for table in (self.ailments, self.credits, self._quiet_at):
+        for table in (self.sensor_faults, self.credits, self._quiet_at):
             table.pop(square, None)
         self.masked &= ~(1 << square)
 

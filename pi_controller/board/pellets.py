@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
 from hal import ports
@@ -36,13 +36,13 @@ class Memory(Struct, frozen=True):
     down: SquareSet = 0
     held_over: SquareSet = 0
     unchecked: bool = False
-    ailments: dict[Square, SensorFault] = {}
+    sensor_faults: dict[Square, SensorFault] = field(default={}, name="ailments")
     credits: dict[Square, int] = {}
     coil_failed: bool = False
     version: Literal[1] = 1
 
 
-class Pellets:
+class PelletWatch:
     """Follows every pellet, and gets the board ready for each game. It calls only the hardware."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Pellets:
         self._squares = {channel: square for square, channel in layout.channels.items()}
         self._unwired = layout.maze.pellets & ~mask_of(layout.channels) if self._port else 0
         self._latching = settings.board.sensors == "latching"
-        self.health = Health(memory.ailments, memory.credits, hardware.clock.now())
+        self.health = Health(memory.sensor_faults, memory.credits, hardware.clock.now())
         self.down = memory.down
         self.reset: Reset | None = None
         self.waits_for: Literal["roll", "handles"] | None = None
@@ -191,7 +191,7 @@ class Pellets:
 
     def faults(self) -> list[Fault]:
         label = self._layout.maze.label
-        found = [fault(kind, label(square)) for square, kind in self.health.ailments.items()]
+        found = [fault(kind, label(square)) for square, kind in self.health.sensor_faults.items()]
         if self._coil_failed and self._use_coil:
             found.insert(0, fault("coil"))
         return [self._link_fault, *found] if self._link_fault else found
@@ -203,14 +203,14 @@ class Pellets:
             self.down | self._pulls.unjudged,
             self._held_over,
             self._unchecked,
-            self.health.ailments.copy(),
+            self.health.sensor_faults.copy(),
             self.health.credits.copy(),
             self._coil_failed,
         )
 
     def _is_a_press(self, square: Square, down: bool, at: float, now: float) -> bool:
         """Follows one change. That of a masked sensor, or in a reset, is no press."""
-        if square in self.health.ailments:
+        if square in self.health.sensor_faults:
             return False
         if self.reset:
             self.reset.disturbed(now)
@@ -262,7 +262,7 @@ class Pellets:
         elif order == "look":
             self._port.request_snapshot()
         elif order == "pulse":
-            sound = self._layout.channels.keys() - self.health.ailments.keys()
+            sound = self._layout.channels.keys() - self.health.sensor_faults.keys()
             watched = mask_of(self._layout.channels[square] for square in sound)
             everything = (1 << self._layout.chips * 8) - 1
             self._port.request_pulse(self._settings.coil.pulse_ms, everything & ~watched)

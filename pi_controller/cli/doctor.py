@@ -19,9 +19,9 @@ from pi_controller.cli._harness import add_harness_options, is_simulated, open_h
 from pi_controller.cli._options import settings_from, settings_path
 from pi_controller.settings import Settings, load_settings
 from pi_controller.store import data_folder
-from pi_controller.tools.doctor.computer import Computer
 from pi_controller.tools.doctor.data import check_data
 from pi_controller.tools.doctor.parts import check_parts
+from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.doctor.system import check_pi
 from pi_controller.tools.harness.findings import (
     Finding,
@@ -39,26 +39,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     findings = []
-    for finding in _examine(arguments, Computer()):
+    for finding in _examine(arguments, Probe()):
         print(finding, flush=True)
         findings.append(finding)
     print(tally(findings))
     return exit_status(findings)
 
 
-def _examine(arguments: argparse.Namespace, computer: Computer) -> Iterator[Finding]:
+def _examine(arguments: argparse.Namespace, probe: Probe) -> Iterator[Finding]:
     settings, verdict = _read_settings(arguments)
     yield verdict
     if settings is None:
         return
-    yield from check_data(computer, data_folder(settings))
+    yield from check_data(probe, data_folder(settings))
     needs_a_pi = settings.system.hardware == "pi" and not is_simulated(arguments, settings)
     if settings.system.hardware != "pi":
         detail = f'it is "{settings.system.hardware}", so the parts below are stand-ins'
         yield warning("system.hardware", detail, 'on a real board, set it to "pi"')
     if needs_a_pi:
-        yield from check_pi(computer, settings)
-    if verdict.grade == "ok" and (computer.generation or not needs_a_pi):
+        yield from check_pi(probe, settings)
+    if verdict.grade == "ok" and (probe.generation or not needs_a_pi):
         with open_harness(arguments, settings, load_layout(settings)) as harness:
             yield from check_parts(harness)
 

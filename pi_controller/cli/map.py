@@ -36,7 +36,7 @@ from pi_controller.tools.harness.findings import driver_failure
 from pi_controller.tools.harness.harness import Harness, Stopped
 from pi_controller.tools.harness.simulated import shuffled
 from pi_controller.tools.mapping.interview import Interview
-from pi_controller.tools.mapping.progress import Progress, Subject, save_map
+from pi_controller.tools.mapping.progress import MapProgress, Subject, save_map
 
 # What the limiter must have left, after the dark pixels, for one that is white.
 _ONE_WHITE_MILLIAMPS = 60
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     layout = replace(usual, pixel_count=subject.last_pixel + 1) if settings.lights.fitted else usual
     wiring = shuffled(usual, subject.inputs, layout.pixel_count, arguments.seed)
-    progress = Progress(path, subject)
+    progress = MapProgress(path, subject)
     try:
         with open_harness(arguments, settings, layout, wiring) as harness:
             wired = _learn(harness, progress, arguments.restart)
@@ -141,7 +141,7 @@ def _subject(settings: Settings, layout: Layout, seed: int | None) -> Subject:
     )
 
 
-def _learn(harness: Harness, progress: Progress, restart: bool) -> WiringMap:
+def _learn(harness: Harness, progress: MapProgress, restart: bool) -> WiringMap:
     if failure := driver_failure(harness, "sensors") or driver_failure(harness, "pixels"):
         raise CommandError(str(failure))
     if not restart:

@@ -10,7 +10,7 @@ from engine.whacky.dice import Dice
 from engine.whacky.maze import squares_in
 from hal import ports
 from hal.alarm import Alarm
-from pi_controller.board.pellets import Change, Pellets
+from pi_controller.board.pellets import Change, PelletWatch
 from pi_controller.commands import Command
 from pi_controller.core import menu, prompts, saved
 from pi_controller.core.checks import checked_command
@@ -41,7 +41,9 @@ class Controller:
         self.settings, self.layout, self.data_folder = settings, layout, store.folder
         self._hardware, self._clock, self._store = hardware, hardware.clock, store
         self._presenter = Presenter(layout, hardware, settings.lights.fps)
-        self._pellets = Pellets(settings, layout, hardware, saved.load_board(store, layout.maze))
+        self._pellets = PelletWatch(
+            settings, layout, hardware, saved.load_board(store, layout.maze)
+        )
         now = self._clock.now()
         self._lifecycle = Lifecycle(settings, layout.maze, self._pellets, store, dice, now)
         self._router = Router(settings, self._pellets, self._lifecycle)
@@ -117,7 +119,7 @@ class Controller:
             report=game.mode.report(game.state),
             seconds_left=game.seconds_left(self._clock.now()),
             faults=self._faults(),
-            sensors=dict.fromkeys(squares_in(pellets.down), "down") | pellets.health.ailments,
+            sensors=dict.fromkeys(squares_in(pellets.down), "down") | pellets.health.sensor_faults,
             preferences=self._lifecycle.preferences,
         )
 

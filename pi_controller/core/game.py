@@ -12,7 +12,7 @@ from engine.whacky.maze import Maze, SquareSet
 from pi_controller.games import api
 from pi_controller.games.api import Cue, Mode, Press, Push, Refuse, Release, Request
 from pi_controller.settings import Settings
-from pi_controller.store import Result
+from pi_controller.store import EndedGame
 from pi_controller.view import Show, Stage, View, hint
 
 
@@ -122,13 +122,13 @@ class RunningGame:
     def record(self) -> str | None:
         return self.mode.record(self.state) if self.mode.record else None
 
-    def result(self, now: float) -> Result | None:
+    def result(self, now: float) -> EndedGame | None:
         """How it ended, or how far it got. A game that nobody played has no result."""
         session = self.session
         if self.stage == "fresh" or self.mode.demo:
             return None
         outcome = self.mode.outcome(self.state)
-        return Result(
+        return EndedGame(
             session.id,
             session.mode,
             session.maze.name if self.mode.on_board else "",

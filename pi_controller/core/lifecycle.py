@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from engine.whacky.dice import Dice
 from engine.whacky.maze import Maze
-from pi_controller.board.pellets import Pellets
+from pi_controller.board.pellets import PelletWatch
 from pi_controller.commands import Adjust, Start
 from pi_controller.core import saved
 from pi_controller.core.game import GameSession, RunningGame
@@ -33,7 +33,13 @@ class Lifecycle:
     """Holds the game in play and the operator's preferences, and begins each next game."""
 
     def __init__(
-        self, settings: Settings, maze: Maze, pellets: Pellets, store: Store, dice: Dice, now: float
+        self,
+        settings: Settings,
+        maze: Maze,
+        pellets: PelletWatch,
+        store: Store,
+        dice: Dice,
+        now: float,
     ) -> None:
         self._settings, self._maze, self._pellets = settings, maze, pellets
         self._store, self._dice = store, dice

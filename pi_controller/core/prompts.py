@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from engine.whacky.maze import SquareSet
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.board.pellets import Pellets
+from pi_controller.board.pellets import PelletWatch
 from pi_controller.core.game import RunningGame
 from pi_controller.view import Light, Show, View, hint
 
 
-def reset_view(pellets: Pellets, lit: SquareSet, epoch: float) -> View:
+def reset_view(pellets: PelletWatch, lit: SquareSet, epoch: float) -> View:
     """`lit` are the new game's pellets, and `epoch` is when its clock read 0."""
     if pellets.reset:
         return warning_view(pellets.reset.began - epoch)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pi_controller.board.pellets import Change, Pellets
+from pi_controller.board.pellets import Change, PelletWatch
 from pi_controller.commands import Adjust, Command, CreditPellet, Mask, Play, Start, Tap
 from pi_controller.core import menu
 from pi_controller.core.lifecycle import Lifecycle
@@ -22,7 +22,7 @@ _STALE_S = 3.0
 class Router:
     """Hands each input to its one owner, and returns what that owner asks for."""
 
-    def __init__(self, settings: Settings, pellets: Pellets, lifecycle: Lifecycle) -> None:
+    def __init__(self, settings: Settings, pellets: PelletWatch, lifecycle: Lifecycle) -> None:
         self._settings, self._pellets, self._lifecycle = settings, pellets, lifecycle
         self.menu: menu.Menu | None = None
         self.refusal: tuple[Hint, float] | None = None

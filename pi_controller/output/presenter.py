@@ -72,14 +72,14 @@ class Presenter:
         view, pixels, display = self._view, self._hardware.pixels, self._hardware.display
         next_frame = math.inf
         if pixels:
-            calm = self._flash_limiter.steadied(view, now)
-            show_age = now - self._epoch - calm.show.since if calm.show else 0.0
-            drawn, moving = self._scene.draw(calm, now, show_age, *self._effects(now))
+            steady = self._flash_limiter.steadied(view, now)
+            show_age = now - self._epoch - steady.show.since if steady.show else 0.0
+            drawn, moving = self._scene.draw(steady, now, show_age, *self._effects(now))
             frame = bytes(drawn).translate(self._brightness)
             if frame != self._frame:
                 self._frame = frame
                 pixels.show(frame)
-            if moving or calm is not view:
+            if moving or steady is not view:
                 next_frame = now + self._frame_s
         if display is None:
             self._text_until = math.inf

@@ -4,13 +4,13 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from engine.whacky.computer import Level as Level
 from engine.whacky.dice import COLOUR_FACES, NUMBER_FACES, WIT_FACES, Monster
 from engine.whacky.turns import Side as Side
+from hal.pi.devices import SPI_PIN as SPI_PIN
 
 ModeName = Literal["table", "referee", "solo", "attract", "moose", "quickdraw"]
 """The modes that come with whacky. A plug-in adds others."""
-Level = Literal["easy", "normal", "hard"]
-SPI_PIN = 10
 
 _Button = Literal[
     "up", "down", "left", "right", "caught", "red", "yellow", "blue", "green", "purple", "orange"

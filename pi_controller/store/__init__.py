@@ -1,6 +1,6 @@
 """What outlives a pulled plug: the controller's documents, finished games and counters."""
 
-from pi_controller.store.batch import Result
+from pi_controller.store.batch import EndedGame
 from pi_controller.store.database import StoreError, data_folder
 from pi_controller.store.statistics import (
     Statistics,
@@ -14,8 +14,8 @@ from pi_controller.store.statistics import (
 from pi_controller.store.writer import Problem, Store, open_store
 
 __all__ = [
+    "EndedGame",
     "Problem",
-    "Result",
     "Statistics",
     "Store",
     "StoreError",

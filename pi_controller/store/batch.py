@@ -19,7 +19,7 @@ MOST_UNSAVED_GAMES = 200
 _log = logging.getLogger(__name__)
 
 
-class Result(Struct, frozen=True):
+class EndedGame(Struct, frozen=True):
     """A game that has ended. Undo can reopen it, so a later result with its id replaces it."""
 
     game_id: str
@@ -41,9 +41,9 @@ class Batch:
         self.documents: dict[str, object] = {}
         self.set_aside: dict[str, bytes] = {}
         self.counts: Counter[str] = Counter()
-        self._games: dict[str, tuple[Result, float]] = {}
+        self._games: dict[str, tuple[EndedGame, float]] = {}
 
-    def add_game(self, result: Result, ended: float) -> None:
+    def add_game(self, result: EndedGame, ended: float) -> None:
         self._games[result.game_id] = result, ended
         if len(self._games) > MOST_UNSAVED_GAMES:
             del self._games[next(iter(self._games))]
@@ -91,7 +91,7 @@ def _write_document(connection: sqlite3.Connection, name: str, value: object) ->
     connection.execute("REPLACE INTO documents VALUES (?, ?)", (name, json))
 
 
-def _write_game(connection: sqlite3.Connection, result: Result, ended: float) -> None:
+def _write_game(connection: sqlite3.Connection, result: EndedGame, ended: float) -> None:
     ((number,),) = connection.execute(
         "INSERT INTO games VALUES"
         " (NULL, :game_id, :ended, :mode, :maze, :winners, :score, :seconds, :ending)"

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, TypeVar
 import msgspec
 
 from pi_controller.store import database
-from pi_controller.store.batch import Batch, Result
+from pi_controller.store.batch import Batch, EndedGame
 from pi_controller.store.database import DamagedError, NewerError, StoreError
 from pi_controller.store.statistics import documents
 
@@ -85,7 +85,7 @@ class Store:
     def save(
         self,
         documents: Mapping[str, object],
-        result: Result | None = None,
+        result: EndedGame | None = None,
         counts: Mapping[str, int] | None = None,
     ) -> None:
         """All of it is saved, or none. Values are encoded later, so they must never change."""

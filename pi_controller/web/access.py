@@ -67,6 +67,8 @@ class Visitor:
 
 
 class Access:
+    """The server's gate: known hosts, limits on each address, and the PIN."""
+
     def __init__(
         self, settings: WebSettings, *, simulator: bool = False, now: Now = time.monotonic
     ) -> None:

@@ -1,4 +1,4 @@
-"""The simulated machine as its page knows it: what the devices show, and a hand to touch them."""
+"""The simulated machine as its page knows it: what the devices show, and a finger to touch them."""
 
 import asyncio
 import time
@@ -37,7 +37,7 @@ class Handles(_Touch, frozen=True):
 Touch = Pellet | Button | Handles
 
 
-class Devices(Struct, frozen=True):
+class Appearance(Struct, frozen=True):
     console: str
     """Six hex digits for each pixel: the ring, the lives and the players' lamps."""
     squares: str
@@ -59,17 +59,17 @@ class Simulator:
         self._machine = machine
         self._layout = layout
 
-    def hand(self) -> "Hand":
-        return Hand(self._machine, self._layout.channels)
+    def finger(self) -> "Finger":
+        return Finger(self._machine, self._layout.channels)
 
-    async def devices(self) -> Devices:
+    async def devices(self) -> Appearance:
         machine, layout = self._machine, self._layout
         frame, down = machine.frame, machine.pellets_down
 
         def colour(pixel: int | None) -> str:
             return ("" if pixel is None else frame[3 * pixel : 3 * pixel + 3].hex()) or "000000"
 
-        return Devices(
+        return Appearance(
             console="".join(map(colour, range(CONSOLE_PIXELS))) if layout.console else "",
             squares="".join(colour(layout.pixels.get(square)) for square in layout.maze.squares),
             down=[square for square, channel in layout.channels.items() if channel in down],
@@ -82,7 +82,7 @@ class Simulator:
         return Sound(self._machine.tune, self._machine.tunes_played, self._machine.volume)
 
 
-class Hand:
+class Finger:
     """One browser's touches. It lets go of everything when the browser leaves."""
 
     def __init__(self, machine: Machine, channels: dict[Square, Channel]) -> None:

@@ -13,7 +13,7 @@ from pi_controller.core.controller import Controller
 from pi_controller.view import Hint, hint
 from pi_controller.web.access import MAX_MESSAGE_BYTES, Access, Visitor
 from pi_controller.web.feeds import Browser, Feed
-from pi_controller.web.simulator import Hand, Simulator, Touch
+from pi_controller.web.simulator import Finger, Simulator, Touch
 
 
 class _Request(msgspec.Struct, forbid_unknown_fields=True):
@@ -24,6 +24,8 @@ class _Request(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Sockets:
+    """The browsers' sockets: feeds go out, and checked commands come in."""
+
     def __init__(
         self,
         controller: Controller,
@@ -65,7 +67,7 @@ class Sockets:
         self, socket: web.WebSocketResponse, browser: Browser, visitor: Visitor, wanted: set[str]
     ) -> None:
         feeds = [feed for name, feed in self._feeds.items() if name in wanted]
-        hand = self._simulator.hand() if self._simulator else None
+        finger = self._simulator.finger() if self._simulator else None
         hello = {"unlocked": visitor.unlocked, "edition": self._edition}
         await browser.send(msgspec.json.encode({"hello": hello}))
         self._browsers.add(browser)
@@ -79,27 +81,27 @@ class Sockets:
                 if message.type is WSMsgType.PING:
                     await socket.pong(message.data)
                 elif message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                    await browser.send(await self._answer(message.data, visitor, hand))
+                    await browser.send(await self._answer(message.data, visitor, finger))
                 await asyncio.sleep(0)
         finally:
             self._browsers.discard(browser)
             for feed in feeds:
                 feed.remove(browser)
-            if hand:
-                hand.let_go()
+            if finger:
+                finger.let_go()
 
-    async def _answer(self, data: str | bytes, visitor: Visitor, hand: Hand | None) -> bytes:
+    async def _answer(self, data: str | bytes, visitor: Visitor, finger: Finger | None) -> bytes:
         try:
             request = msgspec.json.decode(data, type=_Request)
             request.command = request.command and checked_command(request.command)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             refusal = hint("web_bad_request", detail=str(error)[:200])
             return msgspec.json.encode({"reply": _id_in(data), "refusal": refusal})
-        answer = await self._carry_out(request, visitor, hand)
+        answer = await self._carry_out(request, visitor, finger)
         return msgspec.json.encode({"reply": request.id, "refusal": answer})
 
     async def _carry_out(
-        self, request: _Request, visitor: Visitor, hand: Hand | None
+        self, request: _Request, visitor: Visitor, finger: Finger | None
     ) -> Hint | None:
         if request.pin is not None and (refusal := self._access.unlock(visitor, request.pin)):
             return refusal
@@ -107,7 +109,7 @@ class Sockets:
             return refusal
         if request.command is not None:
             self._controller.command(request.command)
-        if request.touch is not None and not (hand and await hand.touch(request.touch)):
+        if request.touch is not None and not (finger and await finger.touch(request.touch)):
             return hint("web_cannot_touch")
         return None
 

@@ -14,7 +14,7 @@ import pytest
 from pi_controller.settings import Settings
 from pi_controller.settings.schema import SystemSettings
 from pi_controller.store import (
-    Result,
+    EndedGame,
     StoreError,
     batch,
     data_folder,
@@ -33,7 +33,7 @@ class Saved(msgspec.Struct, frozen=True):
 
 def won(game_id, **changes):
     return msgspec.structs.replace(
-        Result(str(game_id), "table", "reference", ("wit",), 201, 60.0, "won"), **changes
+        EndedGame(str(game_id), "table", "reference", ("wit",), 201, 60.0, "won"), **changes
     )
 
 

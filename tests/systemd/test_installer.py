@@ -17,7 +17,7 @@ FOLDER = Path(__file__).parents[2] / "systemd"
 STOCK_BOOT = b"# Caf\xe9\r\ndtparam=audio=on\r\n[cm4]\r\notg_mode=1\r\n"
 
 
-class FakePi(installer.Computer):
+class FakePi(installer.System):
     """Files are real. Commands are noted, and the first that holds `fails` fails."""
 
     def __init__(self, root, model="Raspberry Pi 4 Model B Rev 1.4"):

@@ -16,6 +16,8 @@ SIGHT = 16
 
 
 class Chart:
+    """A maze as sets of squares, so that one shift walks them all a step."""
+
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
         self.open = sum(1 << square for square in maze.squares if square != maze.cage)

@@ -27,8 +27,8 @@ from pi_controller.games.api import (
 from pi_controller.games.whacky import throwing
 from pi_controller.games.whacky.refereeing import history, moving, seat, showing
 from pi_controller.games.whacky.refereeing.match import (
-    Answer,
     Match,
+    Reply,
     announce_pass,
     going_on,
     refused,
@@ -51,7 +51,7 @@ def _begin_solo(settings: Settings, maze: Maze) -> Match:
     return seat.seated(begin(settings, maze), {side: settings.solo.level}, now=0.0)
 
 
-def handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
+def handle(state: Match, event: Event, now: float, dice: Dice) -> Reply:
     after, requests = _handle(state, event, now, dice)
     winner = after.position.winner
     if winner and not state.position.winner:
@@ -61,7 +61,7 @@ def handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
     return after, requests
 
 
-def _handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
+def _handle(state: Match, event: Event, now: float, dice: Dice) -> Reply:
     match event:
         case Press():
             return moving.press(state, event, now)
@@ -84,7 +84,7 @@ def _handle(state: Match, event: Event, now: float, dice: Dice) -> Answer:
     return state, ()
 
 
-def _push(state: Match, button: str, now: float, dice: Dice) -> Answer:
+def _push(state: Match, button: str, now: float, dice: Dice) -> Reply:
     position = state.position
     if button == "roll":
         if accepts_roll(state, now):
@@ -99,13 +99,13 @@ def _push(state: Match, button: str, now: float, dice: Dice) -> Answer:
     return refused(state, "finish_the_move" if position.move else "throw_first")
 
 
-def _credit(state: Match, square: Square, now: float) -> Answer:
+def _credit(state: Match, square: Square, now: float) -> Reply:
     if state.position.winner or not state.position.pellets >> square & 1:
         return refused(state, "nothing_to_credit")
     return going_on(state, state.game.credit(square), now), [Credited(square), Cue("credit")]
 
 
-def _tick(state: Match, now: float, dice: Dice) -> Answer:
+def _tick(state: Match, now: float, dice: Dice) -> Reply:
     state = replace(state, tray=throwing.settle(state.tray, now))
     if state.wake_at is None or now < state.wake_at:
         return state, ()

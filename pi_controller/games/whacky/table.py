@@ -42,7 +42,7 @@ _COUNTDOWN_STEP_S = HOLD_S / RING_PIXELS
 _EATING = ("eat", "slip", "credit")
 
 
-class Table(Struct, frozen=True):
+class TableGame(Struct, frozen=True):
     """A game in which the board knows the pellets and the throws, but not the pieces."""
 
     maze: Maze
@@ -60,14 +60,14 @@ class Table(Struct, frozen=True):
     version: Literal[1] = 1
 
 
-_Step = tuple[Table, Sequence[Request]]
+_Step = tuple[TableGame, Sequence[Request]]
 
 
-def begin(settings: Settings, maze: Maze) -> Table:
-    return Table(maze, count(maze, ()))
+def begin(settings: Settings, maze: Maze) -> TableGame:
+    return TableGame(maze, count(maze, ()))
 
 
-def handle(state: Table, event: Event, now: float, dice: Dice) -> _Step:
+def handle(state: TableGame, event: Event, now: float, dice: Dice) -> _Step:
     after, requests = _step(state, event, now, dice)
     winner = after.tally.turns.winner
     if winner and winner != state.tally.turns.winner:
@@ -75,7 +75,7 @@ def handle(state: Table, event: Event, now: float, dice: Dice) -> _Step:
     return after, requests
 
 
-def _step(state: Table, event: Event, now: float, dice: Dice) -> _Step:
+def _step(state: TableGame, event: Event, now: float, dice: Dice) -> _Step:
     match event:
         case Press():
             return _press(state, event, now)
@@ -109,15 +109,15 @@ def _step(state: Table, event: Event, now: float, dice: Dice) -> _Step:
     return _refused(state, "move_by_hand")
 
 
-def _refused(state: Table, why: str) -> _Step:
+def _refused(state: TableGame, why: str) -> _Step:
     return state, [Refuse(hint(why))]
 
 
-def _adding(state: Table, fact: Fact) -> Table:
+def _adding(state: TableGame, fact: Fact) -> TableGame:
     return replace(state, facts=(*state.facts, fact), tally=add(state.maze, state.tally, fact))
 
 
-def _roll(state: Table, now: float, dice: Dice) -> _Step:
+def _roll(state: TableGame, now: float, dice: Dice) -> _Step:
     if not throwing.accepts_roll(state.tray, now):
         return _refused(state, "roll_too_soon")
     tray, thrown = throwing.throw(state.tray, state.tally.turns.turn, now, dice)
@@ -125,7 +125,7 @@ def _roll(state: Table, now: float, dice: Dice) -> _Step:
     return _adding(state, Fact("throw", throw=thrown)), [Cue("throw")]
 
 
-def _press(state: Table, press: Press, now: float) -> _Step:
+def _press(state: TableGame, press: Press, now: float) -> _Step:
     tally, throw = state.tally, state.tally.last_throw
     walking = throw is not None and throw.piece == "wit" and not press.late
     previous = state.last_press if state.in_a_row else None
@@ -156,7 +156,7 @@ def _answer_to(eaten: Fact, before: Tally, after: Tally) -> list[Request]:
     return [Cue("power" if after.turns.power_rolls > before.turns.power_rolls else "pellet")]
 
 
-def _without_phantoms(state: Table, masked: SquareSet) -> Table:
+def _without_phantoms(state: TableGame, masked: SquareSet) -> TableGame:
     """Takes back this move's presses of newly masked sensors, unless Wit walked up to them."""
     maze = state.maze
     move = list(takewhile(lambda fact: fact.kind in _EATING, reversed(state.facts)))[::-1]
@@ -170,12 +170,12 @@ def _without_phantoms(state: Table, masked: SquareSet) -> Table:
     return replace(state, facts=facts, tally=count(maze, facts), in_a_row=False)
 
 
-def _nearest_pellet(state: Table) -> Square:
+def _nearest_pellet(state: TableGame) -> Square:
     origin = state.maze.start if state.last_press is None else state.last_press
     return min(squares_in(state.tally.pellets), key=state.maze.distances(origin).__getitem__)
 
 
-def _credit(state: Table, square: Square) -> _Step:
+def _credit(state: TableGame, square: Square) -> _Step:
     if state.tally.turns.winner or not state.tally.pellets >> square & 1:
         return _refused(state, "nothing_to_credit")
     fact = Fact("credit", 1 << square)
@@ -183,13 +183,13 @@ def _credit(state: Table, square: Square) -> _Step:
     return after, _answer_to(fact, state.tally, after.tally)
 
 
-def _spend_power(state: Table) -> _Step:
+def _spend_power(state: TableGame) -> _Step:
     if not state.tally.turns.saved_powers:
         return _refused(state, "no_saved_power")
     return _adding(replace(state, tray=throwing.clear(state.tray)), Fact("power")), [Cue("power")]
 
 
-def _caught(state: Table, now: float) -> _Step:
+def _caught(state: TableGame, now: float) -> _Step:
     tally = state.tally
     if tally.caught and not tally.turns.winner:
         return replace(state, countdown=(now, RING_PIXELS)), [Cue("countdown")]
@@ -205,14 +205,14 @@ def _caught(state: Table, now: float) -> _Step:
     return _adding(state, fact), [Cue("catch")]
 
 
-def _was_a_suicide(state: Table, now: float) -> bool:
+def _was_a_suicide(state: TableGame, now: float) -> bool:
     if state.tally.before_eating is None or state.tally.caught or state.last_press is None:
         return False
     last_eaten = next(fact for fact in reversed(state.facts) if fact.kind == "eat")
     return last_eaten.pellets == 1 << state.last_press and now - state.pressed_at <= _SUICIDE_S
 
 
-def _undo(state: Table) -> _Step:
+def _undo(state: TableGame) -> _Step:
     undoable = ("throw", "catch", "suicide", "trap")
     places = [place for place, fact in enumerate(state.facts) if fact.kind in undoable]
     if not places:
@@ -230,7 +230,7 @@ def _undo(state: Table) -> _Step:
     return state, [Cue("undo")]
 
 
-def _tick(state: Table, now: float) -> Table:
+def _tick(state: TableGame, now: float) -> TableGame:
     tray, countdown = throwing.settle(state.tray, now), state.countdown
     if now >= _move_ends_at(state):
         tray = throwing.clear(tray)
@@ -240,24 +240,24 @@ def _tick(state: Table, now: float) -> Table:
     return replace(state, tray=tray, countdown=countdown)
 
 
-def _move_ends_at(state: Table) -> float:
+def _move_ends_at(state: TableGame) -> float:
     moving = state.tray.shown and state.pressed_since_throw
     return state.pressed_at + _MOVE_OVER_S if moving else math.inf
 
 
-def _next_count_at(state: Table) -> float:
+def _next_count_at(state: TableGame) -> float:
     if state.countdown is None:
         return math.inf
     since, left = state.countdown
     return since + (RING_PIXELS - left + 1) * _COUNTDOWN_STEP_S
 
 
-def deadline(state: Table) -> float | None:
+def deadline(state: TableGame) -> float | None:
     soonest = min(state.tray.stops_at or math.inf, _move_ends_at(state), _next_count_at(state))
     return None if soonest == math.inf else soonest
 
 
-def view(state: Table) -> View:
+def view(state: TableGame) -> View:
     turns, pellets, shown = state.tally.turns, state.tally.pellets, state.tray.shown
     if turns.winner == "wit":
         return View(hint("wit_wins"), "WIT WINS", lives=turns.lives, show=Show("win", 0.0))
@@ -277,7 +277,7 @@ def view(state: Table) -> View:
     )
 
 
-def _hint(state: Table) -> Hint:
+def _hint(state: TableGame) -> Hint:
     turns, shown = state.tally.turns, state.tray.shown
     if shown is None:
         if state.tally.caught:
@@ -295,7 +295,7 @@ def _hint(state: Table) -> Hint:
     return hint(key, steps=shown.number, side=turns.turn)
 
 
-def stage(state: Table) -> Stage:
+def stage(state: TableGame) -> Stage:
     tally = state.tally
     if tally.turns.winner:
         return "over"
@@ -303,7 +303,7 @@ def stage(state: Table) -> Stage:
     return "playing" if begun or tally.uneaten != state.maze.pellets else "fresh"
 
 
-def outcome(state: Table) -> Outcome:
+def outcome(state: TableGame) -> Outcome:
     winner = state.tally.turns.winner
     eaten = state.maze.pellets & ~state.tally.uneaten
     return Outcome((winner,) if winner else (), eaten.bit_count())
@@ -311,7 +311,7 @@ def outcome(state: Table) -> Outcome:
 
 TABLE = Mode(
     name="table",
-    state=Table,
+    state=TableGame,
     begin=begin,
     handle=handle,
     view=view,

@@ -7,7 +7,7 @@ from hal.pi.boot_config import CONFIG_FILE, BootConfig, Need, needs
 from hal.pi.devices import MEMORY, SPI_PIN, pixels_device
 from hal.pi.overlays import taken_pins
 from pi_controller.settings import Settings
-from pi_controller.tools.doctor.computer import Computer
+from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 from pi_controller.tools.wiring.pins import pi_pins
 
@@ -17,13 +17,13 @@ _OVERLAY_FILES = ("/boot/firmware/cmdline.txt", "/etc/overlayroot.conf")
 _OVERLAY_KIND = re.compile(r'(?m)^(?:[^#\n]* )?overlayroot="?([^"\s]+)')
 
 
-def check_boot(computer: Computer, settings: Settings) -> Iterator[Finding]:
+def check_boot(probe: Probe, settings: Settings) -> Iterator[Finding]:
     pin = settings.pins.pixels if settings.lights.fitted else None
     display = settings.console.fitted and settings.console.display
     names = (CONFIG_FILE, "/boot/config.txt")
-    if name := next((name for name in names if computer.read(name) is not None), None):
-        config = BootConfig(computer.path(name), computer.model)
-        needed = list(needs(computer.generation, pin, display))
+    if name := next((name for name in names if probe.read(name) is not None), None):
+        config = BootConfig(probe.path(name), probe.model)
+        needed = list(needs(probe.generation, pin, display))
         unmet = [_unmet(config, need, name) for need in needed if not config.meets(need)]
         yield from unmet or [passed(_SUBJECT, ", ".join(map(str, needed)) or "none are needed")]
         for line, pins in taken_pins(config, needed):
@@ -34,11 +34,11 @@ def check_boot(computer: Computer, settings: Settings) -> Iterator[Finding]:
         yield failed(_SUBJECT, f"cannot read {CONFIG_FILE}", "use Bookworm or Trixie")
     if pin is not None:
         use_spi = f"move the pixels' wire to GPIO{SPI_PIN}, and set pins.pixels = {SPI_PIN}"
-        if not (device := pixels_device(computer.generation, pin)):
+        if not (device := pixels_device(probe.generation, pin)):
             yield failed("pins.pixels", f"before the Pi 5, GPIO{pin} cannot drive pixels", use_spi)
         elif device is MEMORY:
             yield warning("pins.pixels", f"GPIO{pin} needs root, which the service is not", use_spi)
-    yield from _check_read_only_root(computer)
+    yield from _check_read_only_root(probe)
 
 
 def our_pin(settings: Settings, number: int) -> str | None:
@@ -56,10 +56,10 @@ def _unmet(config: BootConfig, need: Need, name: str) -> Finding:
     return failed(_SUBJECT, f"without {need}, {need.otherwise}", f"{fix}, and reboot")
 
 
-def _check_read_only_root(computer: Computer) -> Iterator[Finding]:
+def _check_read_only_root(probe: Probe) -> Iterator[Finding]:
     for name in _OVERLAY_FILES:
-        if asked := _OVERLAY_KIND.findall(computer.read(name) or ""):
-            if asked[-1] != "disabled" and not computer.root_is_overlay:
+        if asked := _OVERLAY_KIND.findall(probe.read(name) or ""):
+            if asked[-1] != "disabled" and not probe.root_is_overlay:
                 fix = 'with the network up, run "sudo apt install overlayroot", and reboot'
                 yield failed("read-only root", f"{name} asks for one, and / is not one", fix)
             return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pi_controller.store import StoreError, read_statistics
-from pi_controller.tools.doctor.computer import Computer
+from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 
 _SUBJECT = "data folder"
@@ -13,23 +13,23 @@ _LEAST_FREE_MIB = 20
 _ELSEWHERE = "or name another folder in system.data"
 
 
-def check_data(computer: Computer, folder: Path) -> Iterator[Finding]:
+def check_data(probe: Probe, folder: Path) -> Iterator[Finding]:
     try:
-        yield from list(_faults(computer, folder.absolute())) or [passed(_SUBJECT, str(folder))]
+        yield from list(_faults(probe, folder.absolute())) or [passed(_SUBJECT, str(folder))]
     except OSError as error:
         fix = f'run "sudo adduser $USER whacky" and log in again, {_ELSEWHERE}'
         yield failed(_SUBJECT, f"{folder}: {error.strerror}", fix)
 
 
-def _faults(computer: Computer, folder: Path) -> Iterator[Finding]:
+def _faults(probe: Probe, folder: Path) -> Iterator[Finding]:
     nearest = next(each for each in (folder, *folder.parents) if each.exists())
     if not nearest.is_dir():
         yield failed(_SUBJECT, f"{nearest} is a file", f"move it away, {_ELSEWHERE}")
         return
-    source, kind, options = computer.mount_of(nearest.resolve())
+    source, kind, options = probe.mount_of(nearest.resolve())
     if "ro" in options.split(","):
         yield failed(_SUBJECT, f"{folder} is read-only", f"mount it for writing, {_ELSEWHERE}")
-    elif not (computer.may_write(nearest) or _belongs_to_the_service(computer, nearest)):
+    elif not (probe.may_write(nearest) or _belongs_to_the_service(probe, nearest)):
         yield failed(_SUBJECT, f"you may not write {nearest}", f"change its owner, {_ELSEWHERE}")
     if source == "overlayroot" or kind == "tmpfs":
         fix = "put system.data on a data partition, as docs/install.md shows"
@@ -46,8 +46,8 @@ def _faults(computer: Computer, folder: Path) -> Iterator[Finding]:
         yield failed(_SUBJECT, str(error), fix)
 
 
-def _belongs_to_the_service(computer: Computer, folder: Path) -> bool:
+def _belongs_to_the_service(probe: Probe, folder: Path) -> bool:
     """Once it is installed, the builder may only read the games."""
-    users = (line.split(":") for line in (computer.read("/etc/passwd") or "").splitlines())
+    users = (line.split(":") for line in (probe.read("/etc/passwd") or "").splitlines())
     owner = str(folder.stat().st_uid)
     return any(user[0] == "whacky" and user[2:3] == [owner] for user in users)

@@ -10,8 +10,8 @@ from hal.pi.vitals import HOT_CELSIUS, celsius, under_voltage
 from pi_controller.runtime.hardware import hardware_holder
 from pi_controller.settings import Settings
 from pi_controller.tools.doctor.boot import check_boot, our_pin
-from pi_controller.tools.doctor.computer import Computer
 from pi_controller.tools.doctor.libraries import check_libraries, uses_pins
+from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16
@@ -20,34 +20,34 @@ _RULES = "/etc/udev/rules.d/70-whacky.rules"
 _ADD_RULES = f'copy systemd/70-whacky.rules to {_RULES}, as "sudo make install" does, and reboot'
 
 
-def check_pi(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    if computer.generation is None:
+def check_pi(probe: Probe, settings: Settings) -> Iterator[Finding]:
+    if probe.generation is None:
         fix = 'use a Pi 3, 4, 5 or Zero 2; "whacky doctor --sim" and "whacky sim" need none'
-        yield failed("computer", f"this is {computer.model or 'not a Raspberry Pi'}", fix)
+        yield failed("computer", f"this is {probe.model or 'not a Raspberry Pi'}", fix)
         return
-    yield passed("computer", computer.model)
-    yield _check_supply(computer)
-    yield from _check_cooling(computer)
-    yield from check_boot(computer, settings)
-    yield from check_libraries(computer, settings)
-    devices = list(_devices(computer, settings))
+    yield passed("computer", probe.model)
+    yield _check_supply(probe)
+    yield from _check_cooling(probe)
+    yield from check_boot(probe, settings)
+    yield from check_libraries(probe, settings)
+    devices = list(_devices(probe, settings))
     groups = {device.group for device in devices}
     # Only on SPI do the pixels need no line of the header's chip.
     if uses_pins(settings) or (settings.lights.fitted and SPI not in devices):
         groups.add("gpio")
-        yield from _check_header(computer, settings, SPI in devices)
-    yield from (_check_device(computer, *device) for device in devices)
-    if computer.has_service:
-        yield from _check_service_groups(computer, sorted(groups))
-    modem_manager = computer.path("/usr/sbin/ModemManager").exists()
-    if settings.has_pico and modem_manager and not computer.path(_RULES).exists():
+        yield from _check_header(probe, settings, SPI in devices)
+    yield from (_check_device(probe, *device) for device in devices)
+    if probe.has_service:
+        yield from _check_service_groups(probe, sorted(groups))
+    modem_manager = probe.path("/usr/sbin/ModemManager").exists()
+    if settings.has_pico and modem_manager and not probe.path(_RULES).exists():
         yield warning("ModemManager", "it talks to a new Pico for 10 s", _ADD_RULES)
 
 
-def _check_supply(computer: Computer) -> Finding:
-    found = re.fullmatch(r"(0x)?[0-9a-f]+", (computer.throttled() or "").strip().lower())
+def _check_supply(probe: Probe) -> Finding:
+    found = re.fullmatch(r"(0x)?[0-9a-f]+", (probe.throttled() or "").strip().lower())
     flags = int(found[0], 16) if found else 0
-    dipped = under_voltage(computer.root)
+    dipped = under_voltage(probe.root)
     if flags & _LOW_NOW or dipped:
         return failed("supply", "under-voltage now", _SUPPLY_FIX)
     if flags & _LOW_SINCE_BOOT:
@@ -58,16 +58,16 @@ def _check_supply(computer: Computer) -> Finding:
     return warning("supply", "it cannot be read", 'run "sudo vcgencmd get_throttled": 0x0 is good')
 
 
-def _check_cooling(computer: Computer) -> Iterator[Finding]:
-    if (degrees := celsius(computer.root)) is not None:
+def _check_cooling(probe: Probe) -> Iterator[Finding]:
+    if (degrees := celsius(probe.root)) is not None:
         detail, fix = f"{degrees:.0f} °C", "clear the Pi's vents, or fit a heat sink or a fan"
         yield passed("cooling", detail) if degrees < HOT_CELSIUS else failed("cooling", detail, fix)
 
 
-def _check_header(computer: Computer, settings: Settings, on_spi: bool) -> Iterator[Finding]:
+def _check_header(probe: Probe, settings: Settings, on_spi: bool) -> Iterator[Finding]:
     try:
-        chip = header_chip(computer.path("/dev"))
-        held = holders(chip.path, computer.path("/proc"))
+        chip = header_chip(probe.path("/dev"))
+        held = holders(chip.path, probe.path("/proc"))
     except PermissionError as error:
         fix = f'run "sudo adduser $USER gpio" and log in again; if that fails, {_ADD_RULES}'
         yield failed("pins", str(error), fix)
@@ -85,31 +85,31 @@ def _check_header(computer: Computer, settings: Settings, on_spi: bool) -> Itera
             yield failed("pins", f"{ours} is held by {holder}", fix)
 
 
-def _devices(computer: Computer, settings: Settings) -> Iterator[Device]:
-    pixels = pixels_device(computer.generation, settings.pins.pixels)
+def _devices(probe: Probe, settings: Settings) -> Iterator[Device]:
+    pixels = pixels_device(probe.generation, settings.pins.pixels)
     if settings.lights.fitted and pixels and pixels is not MEMORY:
         yield pixels
     if settings.console.fitted and settings.console.display:
         yield I2C
     if settings.has_pico:
-        ports = [f"/dev/{port.name}" for port in sorted(computer.path("/dev").glob("ttyACM*"))]
+        ports = [f"/dev/{port.name}" for port in sorted(probe.path("/dev").glob("ttyACM*"))]
         for port in [settings.board.port] if settings.board.port else ports:
             yield Device(port, "dialout", "plug the Pico in, or empty board.port to have it found")
 
 
-def _check_device(computer: Computer, name: str, group: str, remedy: str) -> Finding:
-    path = computer.path(name)
+def _check_device(probe: Probe, name: str, group: str, remedy: str) -> Finding:
+    path = probe.path(name)
     if not path.exists():
         return failed(name, "missing", remedy)
-    if computer.may_write(path):
+    if probe.may_write(path):
         return passed(name, "you may use it")
     if path.stat().st_mode & 0o060 != 0o060:
         return failed(name, "only root may use it", _ADD_RULES)
     return failed(name, "you may not use it", f'run "sudo adduser $USER {group}", and log in again')
 
 
-def _check_service_groups(computer: Computer, groups: list[str]) -> Iterator[Finding]:
-    lines = (line.split(":") for line in (computer.read("/etc/group") or "").splitlines())
+def _check_service_groups(probe: Probe, groups: list[str]) -> Iterator[Finding]:
+    lines = (line.split(":") for line in (probe.read("/etc/group") or "").splitlines())
     joined = {fields[0] for fields in lines if "whacky" in fields[-1].split(",")}
     for group in groups:
         if group not in joined:

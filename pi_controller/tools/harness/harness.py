@@ -12,6 +12,7 @@ from hal.chain import input_of
 from hal.ports import Channel, ChannelSet
 from pi_controller.board.health import Health
 from pi_controller.layout import Layout
+from pi_controller.output.palette import Rgb
 from pi_controller.output.tunes import TUNES
 from pi_controller.settings import Settings
 from pi_controller.tools.harness.questions import (
@@ -27,7 +28,6 @@ from pi_controller.tools.harness.questions import (
     word_of,
 )
 
-Colour = tuple[int, int, int]
 WHITE = (255, 255, 255)
 RUNNING_STEP_S = 0.15
 
@@ -46,6 +46,8 @@ class Stopped(Exception):
 
 
 class Harness:
+    """The fitted parts with no game on them, and the builder's answers."""
+
     def __init__(
         self,
         settings: Settings,
@@ -142,7 +144,7 @@ class Harness:
     def forget_presses(self) -> None:
         self._answers.clear()
 
-    def light(self, colours: Mapping[int, Colour]) -> None:
+    def light(self, colours: Mapping[int, Rgb]) -> None:
         """Lights these pixels and no others. The port limits the current."""
         if self._next_step:
             self._next_step.cancel()
@@ -153,7 +155,7 @@ class Harness:
             percent = self.settings.lights.brightness
             self.hardware.pixels.show(bytes(math.ceil(value * percent / 100) for value in frame))
 
-    def run_light(self, pixels: Sequence[int], behind: Mapping[int, Colour], step: int = 0) -> None:
+    def run_light(self, pixels: Sequence[int], behind: Mapping[int, Rgb], step: int = 0) -> None:
         """A white light runs along the pixels again and again, until the next `light`."""
         self.light({**behind, pixels[step % len(pixels)]: WHITE})
         self._next_step = self.clock.call_at(
@@ -198,7 +200,7 @@ class Harness:
             case ports.Edge(channel, down, at):
                 self.down = self.down & ~(1 << channel) | down << channel
                 self._health.saw_edge(channel, at)
-                if channel in self._health.ailments:
+                if channel in self._health.sensor_faults:
                     self.chattered.add(channel)
                 elif down:
                     self._answers.append(Pressed(channel))

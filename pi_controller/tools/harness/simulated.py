@@ -27,7 +27,7 @@ FAULTS = (
 _TOUCH_S = 0.05
 _PATIENCE_S = 1.0
 
-Script = Iterator[float]
+Deeds = Iterator[float]
 """What the builder does, as the pauses between the deeds."""
 
 
@@ -89,14 +89,14 @@ class SimulatedBuilder:
         self.say(question.text)
         if self._next_deed:
             self._next_deed.cancel()
-        self._later(self._script(question), 2 * _TOUCH_S)
+        self._later(self._deeds_for(question), 2 * _TOUCH_S)
 
     def typed(self) -> str | None:
         return self._lines.popleft() if self._lines else None
 
-    def _later(self, script: Script, pause: float | None) -> None:
+    def _later(self, deeds: Deeds, pause: float | None) -> None:
         if pause is not None:
-            self._next_deed = self._after(pause, lambda: self._later(script, next(script, None)))
+            self._next_deed = self._after(pause, lambda: self._later(deeds, next(deeds, None)))
 
     def _after(self, pause: float, deed: Callable[[], object]) -> Timer:
         return self.machine.clock.call_at(self.machine.clock.now() + pause, deed)
@@ -109,7 +109,7 @@ class SimulatedBuilder:
     def _confirm(self, true: bool) -> None:
         self._type("" if true else NO)
 
-    def _script(self, question: Question) -> Script:
+    def _deeds_for(self, question: Question) -> Deeds:
         match question.kind:
             case "press":
                 yield from self._press(question.squares)
@@ -139,12 +139,12 @@ class SimulatedBuilder:
                 self._type(question.expected)
         self._tunes_heard = self.machine.tunes_played
 
-    def _lift(self) -> Script:
+    def _lift(self) -> Deeds:
         self.deeds += 1
         self.machine.pull_handles()
         yield _PATIENCE_S
 
-    def _press(self, squares: tuple[Square, ...]) -> Script:
+    def _press(self, squares: tuple[Square, ...]) -> Deeds:
         """It goes on to its end only if no new question comes, as when a sensor is dead."""
         for square in filter(self.wiring.channels.__contains__, squares):
             if self.wiring.channels[square] in self.machine.pellets_down:
@@ -168,7 +168,7 @@ class SimulatedBuilder:
     def _white(self) -> Square | None:
         return next((square for square, colour in self._colours().items() if all(colour)), None)
 
-    def _find(self) -> Script:
+    def _find(self) -> Deeds:
         if (square := self._white()) is None:
             self._type(NO if any(map(any, self._colours().values())) else "end")
             return
@@ -176,7 +176,7 @@ class SimulatedBuilder:
             yield from self._press((square,))
         self._type(self.wiring.maze.label(square))
 
-    def _follow(self, squares: tuple[Square, ...]) -> Script:
+    def _follow(self, squares: tuple[Square, ...]) -> Deeds:
         """Watches for one lap, which may be longer than the squares if pixels lie between."""
         seen: list[Square] = []
         for _ in range(self.wiring.pixel_count):

@@ -6,7 +6,8 @@ turn, and a press on the lit pellet gives its square.
 
 from engine.whacky.maze import Square, squares_in
 from pi_controller.board.map_file import WiringMap
-from pi_controller.tools.harness.harness import WHITE, Colour, Harness
+from pi_controller.output.palette import Rgb
+from pi_controller.tools.harness.harness import WHITE, Harness
 from pi_controller.tools.harness.questions import (
     NO,
     UNDO,
@@ -17,7 +18,7 @@ from pi_controller.tools.harness.questions import (
     square_names,
 )
 from pi_controller.tools.mapping.guess import guess_line
-from pi_controller.tools.mapping.progress import Progress, Step
+from pi_controller.tools.mapping.progress import Lesson, MapProgress
 
 _STILL_TO_COME = (0, 0, 24)
 _END = "end"
@@ -25,7 +26,9 @@ _ROW_AGAIN = "r"
 
 
 class Interview:
-    def __init__(self, harness: Harness, progress: Progress) -> None:
+    """Asks the builder until every sensor and pixel has its square."""
+
+    def __init__(self, harness: Harness, progress: MapProgress) -> None:
         self._harness, self._progress, self._maze = harness, progress, harness.maze
         subject = progress.subject
         self._chain = range(subject.first_pixel, subject.last_pixel + 1)
@@ -60,17 +63,17 @@ class Interview:
             self._progress.go_back(len(self._rows[y]) - len(left))
             self._harness.say(f"Row {y} starts again.{self._lifting()}")
         elif not left and answer == YES:
-            self._learn(Step(row=y))
+            self._learn(Lesson(row=y))
         elif not left:
             self._refuse(answer, "Answer this first. If the row went wrong, type n.")
         elif answer == NO:
-            self._learn(Step(sensors={left[0]: None}))
+            self._learn(Lesson(sensors={left[0]: None}))
         elif not isinstance(answer, Pressed):
             self._refuse(answer, f"Row {y} has {len(left)} to go. If you lost your place, type r.")
         elif (owner := self._square_of(answer)) is not None:
             self._refuse(answer, f"That sensor is already known, as {self._maze.label(owner)}.")
         else:
-            self._learn(Step(sensors={left[0]: answer.channel}))
+            self._learn(Lesson(sensors={left[0]: answer.channel}))
         return True
 
     def _ask_pellet(self, y: int, left: list[Square]) -> Answer | None:
@@ -114,7 +117,7 @@ class Interview:
         text = f"Does the white light run over each square from {first} to {last}? (Enter or n)"
         answer = self._ask(Question("follow", text, squares))
         if answer == YES:
-            self._learn(Step(pixels={n: guess.get(n) for n in range(pixel, max(guess) + 1)}))
+            self._learn(Lesson(pixels={n: guess.get(n) for n in range(pixel, max(guess) + 1)}))
         elif answer == NO:
             self._guess_refused = True
         else:
@@ -126,9 +129,9 @@ class Interview:
         answer = self._ask(Question("find", f"Pixel {pixel}: which is white? ({left} to go)"))
         square = self._square_of(answer)
         if answer == NO:
-            self._learn(Step(pixels={pixel: None}))
+            self._learn(Lesson(pixels={pixel: None}))
         elif answer == _END:
-            self._learn(Step(pixels=dict.fromkeys(range(pixel, self._chain.stop))))
+            self._learn(Lesson(pixels=dict.fromkeys(range(pixel, self._chain.stop))))
         elif square is None:
             self._refuse(answer, f"That names no square. Type its x,y, or n, or {_END}.")
         elif square in lit.values():
@@ -136,7 +139,7 @@ class Interview:
             self._refuse(answer, f"{name} has a pixel already. Type n for a second one, or u.")
         else:
             self._harness.say(f"  {self._maze.label(square)}")
-            self._learn(Step(pixels={pixel: square}))
+            self._learn(Lesson(pixels={pixel: square}))
 
     def _finished(self) -> bool:
         """The last answer can be undone too."""
@@ -151,7 +154,7 @@ class Interview:
         self._harness.ask(question)
         return self._harness.answer()
 
-    def _learn(self, step: Step) -> None:
+    def _learn(self, step: Lesson) -> None:
         self._guess_refused = False
         self._progress.add(step)
         self._harness.sound("pellet")
@@ -174,7 +177,7 @@ class Interview:
     def _lit(self) -> dict[int, Square]:
         return {pixel: at for pixel, at in self._progress.pixels.items() if at is not None}
 
-    def _to_come(self) -> dict[int, Colour]:
+    def _to_come(self) -> dict[int, Rgb]:
         return dict.fromkeys(self._chain[len(self._progress.pixels) :], _STILL_TO_COME)
 
     def _square_of(self, answer: Answer | None) -> Square | None:

@@ -31,7 +31,7 @@ class Subject(Struct, frozen=True):
     """The seed of the simulator's wiring."""
 
 
-class Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Lesson(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What one answer has taught, and so what one Undo takes back."""
 
     sensors: dict[Square, Channel | None] = {}
@@ -45,14 +45,14 @@ class Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 class _Saved(Struct, frozen=True):
     version: Literal[1]
     subject: Subject
-    steps: list[Step]
+    steps: list[Lesson]
 
 
-class Progress:
+class MapProgress:
     def __init__(self, map_path: Path, subject: Subject) -> None:
         self.path = map_path.with_name(f"{map_path.name}.progress")
         self.subject = subject
-        self.steps: list[Step] = []
+        self.steps: list[Lesson] = []
 
     @property
     def sensors(self) -> dict[Square, Channel | None]:
@@ -75,7 +75,7 @@ class Progress:
         if not self._makes_sense():
             raise self._error("this is damaged")
 
-    def add(self, step: Step) -> None:
+    def add(self, step: Lesson) -> None:
         self.steps.append(step)
         self.save()
 

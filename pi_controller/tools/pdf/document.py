@@ -72,6 +72,8 @@ def square_around(centre: Point, side: float) -> Box:
 
 
 class Document:
+    """A PDF that is drawn page by page, in memory."""
+
     def __init__(self, title: str, all_text: str, font: Path | None = None) -> None:
         """`all_text` holds every character that will be drawn: the font is chosen to fit it."""
         self.fonts = fonts_for(all_text, font)

@@ -36,13 +36,13 @@ _DRIVER_PARTS = {
 }
 
 
-class Part(NamedTuple):
+class Item(NamedTuple):
     quantity: int
     name: str
     use: str
 
 
-def bill_of_materials(settings: Settings, layout: Layout, switch: str) -> dict[str, list[Part]]:
+def bill_of_materials(settings: Settings, layout: Layout, switch: str) -> dict[str, list[Item]]:
     """The parts of each section that the settings call for, with no spares."""
     regulator = power.sensor_power(layout, switch).regulator_amps
     pixel_power = power.pixel_power(settings, layout, regulator)
@@ -58,101 +58,101 @@ def bill_of_materials(settings: Settings, layout: Layout, switch: str) -> dict[s
     return {name: list(parts) for name, (needed, parts) in sections.items() if needed}
 
 
-def _computer() -> Iterator[Part]:
-    yield Part(1, "Raspberry Pi 3, 4, 5 or Zero 2, with its own supply", "runs the game")
-    yield Part(1, "microSD card, 16 GB or more", "Raspberry Pi OS")
-    yield Part(1, "breadboard or stripboard, with leads to the Pi's header", "the small parts")
-    yield Part(1, "pack each of 24 AWG stranded wire and heat-shrink sleeving", "short leads")
+def _computer() -> Iterator[Item]:
+    yield Item(1, "Raspberry Pi 3, 4, 5 or Zero 2, with its own supply", "runs the game")
+    yield Item(1, "microSD card, 16 GB or more", "Raspberry Pi OS")
+    yield Item(1, "breadboard or stripboard, with leads to the Pi's header", "the small parts")
+    yield Item(1, "pack each of 24 AWG stranded wire and heat-shrink sleeving", "short leads")
 
 
-def _supply(budget: power.PixelPower) -> Iterator[Part]:
-    yield Part(1, f"5 V {budget.supply_amps:g} A current-limited supply", _ADAPTER)
-    yield Part(1, f"DC socket with screw terminals, {budget.supply_amps:g} A or more", "5 V in")
-    yield Part(2, "terminal block, 12 ways joined", "the star ground, and the fused 5 V")
+def _supply(budget: power.PixelPower) -> Iterator[Item]:
+    yield Item(1, f"5 V {budget.supply_amps:g} A current-limited supply", _ADAPTER)
+    yield Item(1, f"DC socket with screw terminals, {budget.supply_amps:g} A or more", "5 V in")
+    yield Item(2, "terminal block, 12 ways joined", "the star ground, and the fused 5 V")
     metres = ceil(LEAD_METRES * len(budget.feeds))
-    yield Part(metres, f"metres of red and black {budget.wire} wire", "5 V and ground")
+    yield Item(metres, f"metres of red and black {budget.wire} wire", "5 V and ground")
 
 
-def _pixels(layout: Layout, budget: power.PixelPower) -> Iterator[Part]:
+def _pixels(layout: Layout, budget: power.PixelPower) -> Iterator[Item]:
     if layout.console:
-        yield Part(1, f"ring of {RING_PIXELS} WS2812B pixels", "the dice")
+        yield Item(1, f"ring of {RING_PIXELS} WS2812B pixels", "the dice")
         singles = LIFE_PIXELS + len(PLAYER_BUTTONS)
-        yield Part(singles, "WS2812B pixel on a small board, with 100 nF", "lives and lamps")
-        yield Part(len(PLAYER_BUTTONS), "100 Ω resistor", "each lamp's DOUT")
+        yield Item(singles, "WS2812B pixel on a small board, with 100 nF", "lives and lamps")
+        yield Item(len(PLAYER_BUTTONS), "100 Ω resistor", "each lamp's DOUT")
     if on_board := layout.pixel_count - (CONSOLE_PIXELS if layout.console else 0):
         kind = "5 V WS2812B pixel, on a string or strip; not fixed-address"
-        yield Part(on_board, kind, "one for each square")
-    yield Part(1, "74AHCT125, DIP-14", "level shifter")
-    yield Part(1, "330 Ω resistor", "pixel data")
-    yield Part(1, "10 kΩ resistor", "the level shifter's input")
-    yield Part(1, "100 nF ceramic capacitor", "the level shifter's supply")
-    yield Part(1, "1,000 µF electrolytic capacitor, 10 V", "across the fused 5 V")
-    yield Part(1, f"{budget.fuse_amps:g} A blade fuse, with a holder", "the pixels' 5 V")
+        yield Item(on_board, kind, "one for each square")
+    yield Item(1, "74AHCT125, DIP-14", "level shifter")
+    yield Item(1, "330 Ω resistor", "pixel data")
+    yield Item(1, "10 kΩ resistor", "the level shifter's input")
+    yield Item(1, "100 nF ceramic capacitor", "the level shifter's supply")
+    yield Item(1, "1,000 µF electrolytic capacitor, 10 V", "across the fused 5 V")
+    yield Item(1, f"{budget.fuse_amps:g} A blade fuse, with a holder", "the pixels' 5 V")
     if budget.fuse_amps > power.FEED_FUSE_AMPS:
         fuse = f"{power.FEED_FUSE_AMPS} A blade fuse, with a holder"
-        yield Part(len(budget.feeds), fuse, "each feed point")
+        yield Item(len(budget.feeds), fuse, "each feed point")
 
 
-def _console(settings: Settings) -> Iterator[Part]:
+def _console(settings: Settings) -> Iterator[Item]:
     players = len(PLAYER_BUTTONS)
-    yield Part(1, "four-way arcade joystick with microswitches", "steps and menus")
-    yield Part(3, "arcade button, normally open", "Roll, Caught and Undo")
-    yield Part(players, "translucent arcade button in a small case", ", ".join(PLAYER_BUTTONS))
-    yield Part(
+    yield Item(1, "four-way arcade joystick with microswitches", "steps and menus")
+    yield Item(3, "arcade button, normally open", "Roll, Caught and Undo")
+    yield Item(players, "translucent arcade button in a small case", ", ".join(PLAYER_BUTTONS))
+    yield Item(
         ceil(players * LEAD_METRES), "metres of stranded copper network cable", "players' leads"
     )
     for name in ("1 kΩ resistor", "10 kΩ resistor", "10 nF ceramic capacitor"):
-        yield Part(players, name, "each player's input")
+        yield Item(players, name, "each player's input")
     if settings.console.display:
-        yield Part(1, "Adafruit's quad 14-segment HT16K33 display, red", "the number")
+        yield Item(1, "Adafruit's quad 14-segment HT16K33 display, red", "the number")
     if settings.console.piezo:
-        yield Part(1, "passive piezo sounder", "sound")
-        yield Part(1, "330 Ω resistor", "the piezo")
-    yield Part(2 * players, "cable gland", "both ends of each lead")
-    yield Part(1, "case", "the console")
+        yield Item(1, "passive piezo sounder", "sound")
+        yield Item(1, "330 Ω resistor", "the piezo")
+    yield Item(2 * players, "cable gland", "both ends of each lead")
+    yield Item(1, "case", "the console")
 
 
-def _sensors(settings: Settings, layout: Layout, switch: str) -> Iterator[Part]:
+def _sensors(settings: Settings, layout: Layout, switch: str) -> Iterator[Item]:
     count = len(layout.channels)
-    yield Part(count, f"{_ORDER_CODES[switch]} Hall switch, TO-92", "one for each pellet")
-    yield Part(count, "100 nF ceramic capacitor", "at each switch")
+    yield Item(count, f"{_ORDER_CODES[switch]} Hall switch, TO-92", "one for each pellet")
+    yield Item(count, "100 nF ceramic capacitor", "at each switch")
     if not settings.has_pico:
-        yield Part(count, "10 kΩ resistor", "from each OUT to 3V3")
+        yield Item(count, "10 kΩ resistor", "from each OUT to 3V3")
     if settings.board.sensors == "momentary" or not settings.has_pico:
-        yield Part(1, "neodymium disc magnet, 10 × 3 mm", "sealed into Wit's base")
+        yield Item(1, "neodymium disc magnet, 10 × 3 mm", "sealed into Wit's base")
     if settings.board.sensors == "momentary" and settings.has_pico:
-        yield Part(1, "sheet each of 4 mm plywood and 2 mm opal acrylic", "the template's size")
+        yield Item(1, "sheet each of 4 mm plywood and 2 mm opal acrylic", "the template's size")
 
 
-def _chain(layout: Layout, regulator_amps: float) -> Iterator[Part]:
+def _chain(layout: Layout, regulator_amps: float) -> Iterator[Item]:
     buffers = ceil(layout.chips / CHIPS_PER_BUFFER)
-    yield Part(1, "Raspberry Pi Pico H (RP2040)", "scans the sensors")
-    yield Part(1, "micro-USB data lead; a Zero 2 also needs an OTG adapter", "the Pico")
-    yield Part(layout.chips, "74HC165, DIP-16; not an HCT", "one for each module")
-    yield Part(layout.chips, "8 × 10 kΩ bussed resistor network, 9 pins", "pull-ups")
-    yield Part(layout.chips, "100 kΩ resistor", "from each SER to ground")
-    yield Part(layout.chips, "DIP-16 socket", "the modules")
-    yield Part(buffers, "DIP-14 socket", "the buffers")
-    yield Part(buffers, "74HC125, DIP-14", f"a buffer for each {CHIPS_PER_BUFFER} chips")
-    yield Part(2 * buffers, "68 Ω resistor", "the buffers' outputs")
-    yield Part(layout.chips + buffers, "100 nF ceramic capacitor", "at each chip")
-    yield Part(layout.chips + buffers, "piece of stripboard, 50 × 25 mm", "modules and buffers")
-    yield Part(ceil((layout.chips + buffers) * 0.15), "metres of 8-way ribbon", "between them")
-    yield Part(ceil(len(layout.channels) * 0.15), "metres of 3-way ribbon", "to the switches")
+    yield Item(1, "Raspberry Pi Pico H (RP2040)", "scans the sensors")
+    yield Item(1, "micro-USB data lead; a Zero 2 also needs an OTG adapter", "the Pico")
+    yield Item(layout.chips, "74HC165, DIP-16; not an HCT", "one for each module")
+    yield Item(layout.chips, "8 × 10 kΩ bussed resistor network, 9 pins", "pull-ups")
+    yield Item(layout.chips, "100 kΩ resistor", "from each SER to ground")
+    yield Item(layout.chips, "DIP-16 socket", "the modules")
+    yield Item(buffers, "DIP-14 socket", "the buffers")
+    yield Item(buffers, "74HC125, DIP-14", f"a buffer for each {CHIPS_PER_BUFFER} chips")
+    yield Item(2 * buffers, "68 Ω resistor", "the buffers' outputs")
+    yield Item(layout.chips + buffers, "100 nF ceramic capacitor", "at each chip")
+    yield Item(layout.chips + buffers, "piece of stripboard, 50 × 25 mm", "modules and buffers")
+    yield Item(ceil((layout.chips + buffers) * 0.15), "metres of 8-way ribbon", "between them")
+    yield Item(ceil(len(layout.channels) * 0.15), "metres of 3-way ribbon", "to the switches")
     if regulator_amps:
-        yield Part(1, f"3.3 V {regulator_amps:g} A step-down regulator for 5 V in", "VS")
-        yield Part(1, f"{regulator_amps:g} A blade fuse, with a holder", "the regulator")
+        yield Item(1, f"3.3 V {regulator_amps:g} A step-down regulator for 5 V in", "VS")
+        yield Item(1, f"{regulator_amps:g} A blade fuse, with a holder", "the regulator")
         wire = f"metres of red and black {power.wire_for(regulator_amps, regulator_amps)} wire"
-        yield Part(ceil(LEAD_METRES + buffers / 2), wire, "to it, and VS to each buffer")
+        yield Item(ceil(LEAD_METRES + buffers / 2), wire, "to it, and VS to each buffer")
 
 
-def _solenoid() -> Iterator[Part]:
-    yield Part(1, f"{driver.COIL_VOLTS} V {COIL_SUPPLY_AMPS:g} A supply", _ADAPTER)
-    yield Part(1, "two-pole plug and socket that fit no barrel jack, such as GX12", "12 V in")
+def _solenoid() -> Iterator[Item]:
+    yield Item(1, f"{driver.COIL_VOLTS} V {COIL_SUPPLY_AMPS:g} A supply", _ADAPTER)
+    yield Item(1, "two-pole plug and socket that fit no barrel jack, such as GX12", "12 V in")
     for reference, kind in _DRIVER_PARTS.items():
-        yield Part(1, f"{driver.value(reference)} {kind}", reference)
-    yield Part(2, "100 nF ceramic capacitor", "at U1 and U2")
-    yield Part(1, "LED and 2.2 kΩ resistor", "timing the one-shot")
-    yield Part(1, "piece of stripboard, 80 × 50 mm", "the driver")
-    yield Part(ceil(LEAD_METRES) + 1, f"metres of red and black {COIL_WIRE} wire", "12 V")
-    yield Part(1, "set of cord, 2 pulleys, yoke, spring, metal bracket and cover", "the linkage")
+        yield Item(1, f"{driver.value(reference)} {kind}", reference)
+    yield Item(2, "100 nF ceramic capacitor", "at U1 and U2")
+    yield Item(1, "LED and 2.2 kΩ resistor", "timing the one-shot")
+    yield Item(1, "piece of stripboard, 80 × 50 mm", "the driver")
+    yield Item(ceil(LEAD_METRES) + 1, f"metres of red and black {COIL_WIRE} wire", "12 V")
+    yield Item(1, "set of cord, 2 pulleys, yoke, spring, metal bracket and cover", "the linkage")

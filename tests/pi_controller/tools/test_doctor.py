@@ -10,8 +10,8 @@ from hal.pi import header, holders
 from hal.pi.boot_config import needs
 from pi_controller.cli import main
 from pi_controller.tools.doctor import system
-from pi_controller.tools.doctor.computer import Computer
 from pi_controller.tools.doctor.data import check_data
+from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.doctor.system import check_pi
 from tests.pi_controller.tools.builders import settings_with
 
@@ -23,7 +23,7 @@ STOCK = "dtparam=audio=on\ndtoverlay=vc4-kms-v3d\n[cm5]\ndtparam=spi=on\n"
 GOOD = "dtparam=i2c_arm=on\ndtparam=spi=on\ncore_freq=500\ncore_freq_min=500\n"
 
 
-class FakePi(Computer):
+class FakePi(Probe):
     """A Pi as the installer leaves it."""
 
     def __init__(self, root, model=PI_4, generation=4):
@@ -339,7 +339,7 @@ def test_an_import_may_raise_anything_or_crash(tmp_path, monkeypatch):
     (tmp_path / "raises.py").write_text("raise RuntimeError('only on a Pi')")
     (tmp_path / "crashes.py").write_text("import os; os._exit(3)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    errors = [Computer().import_error(name) for name in ("json", "raises", "crashes")]
+    errors = [Probe().import_error(name) for name in ("json", "raises", "crashes")]
     assert errors == [None, "RuntimeError: only on a Pi", "it crashed"]
 
 

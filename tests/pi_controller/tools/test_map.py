@@ -16,7 +16,7 @@ from pi_controller.tools.harness.harness import Stopped
 from pi_controller.tools.harness.opening import simulated_harness
 from pi_controller.tools.harness.simulated import shuffled
 from pi_controller.tools.mapping.interview import Interview
-from pi_controller.tools.mapping.progress import Progress, Subject
+from pi_controller.tools.mapping.progress import MapProgress, Subject
 from tests.pi_controller.tools.builders import STARTER, builder_for, interfere, settings_with
 
 SMALL = '[board]\nmaze = "first-evening"\n'
@@ -41,7 +41,7 @@ def scrambled(changes, seed=0):
 
 def learn(settings, layout, builder):
     subject = Subject(layout.maze.rows, 8 * layout.chips, 21, 338)
-    progress = Progress(Path("board.map"), subject)
+    progress = MapProgress(Path("board.map"), subject)
     progress.resume()
     with simulated_harness(settings, replace(layout, pixel_count=339), builder) as harness:
         return Interview(harness, progress).run()

@@ -101,7 +101,7 @@ def test_moose_has_the_poem_the_path_and_the_deck_in_the_settings(printed, rende
 
 
 @pytest.mark.parametrize("language", languages())
-def test_the_stewards_one_page_has_every_fault_and_its_cure(printed, language, chinese_font):
+def test_the_operators_one_page_has_every_fault_and_its_cure(printed, language, chinese_font):
     text = pdfs.text_of(printed("signs", "--language", language, "--paper", "letter")[-1])
     for kind, code in CODES.items():
         assert code in text
@@ -124,7 +124,7 @@ def test_the_stewards_one_page_has_every_fault_and_its_cure(printed, language, c
         ),
     ],
 )
-def test_the_card_and_the_stewards_page_fit_the_settings(printed, settings, said, unsaid):
+def test_the_card_and_the_operators_page_fit_the_settings(printed, settings, said, unsaid):
     text = pdfs.text_of(*printed("signs", settings=settings)[1::2])
     assert [words for words in said + unsaid if pdfs.squeezed(words) in text] == said
 

@@ -25,7 +25,7 @@ _SKIN = "#ffcfa3"
 _FUR = {"bunny": WHITE, "moose": "#9a6035"}
 
 
-class Box(NamedTuple):
+class Bounds(NamedTuple):
     left: int
     top: int
     right: int
@@ -64,18 +64,21 @@ _HUNG_FIST = tubes(
 
 # Each form of the left hand, and the box that holds it with the head.
 _LIMBS = {
-    ("straight", "top"): (placed(-18, -30, 1, turned(-6, _STRAIGHT)), Box(-52, -146, 48, 44)),
-    ("floppy", "top"): (placed(-18, -30, 1, _FLOPPY), Box(-96, -116, 48, 44)),
-    ("straight", "side"): (placed(-34, -4, 1, turned(-90, _STRAIGHT)), Box(-150, -44, 48, 44)),
-    ("floppy", "side"): (placed(-34, -10, 1, turned(-84, _FLOPPY)), Box(-120, -44, 48, 64)),
-    ("wide", "up"): (placed(-30, -24, 1, _WIDE), Box(-135, -127, 44, 60)),
-    ("compact", "up"): (placed(-30, -24, 1, _COMPACT), Box(-106, -86, 44, 60)),
-    ("wide", "down"): (placed(-38, -14, 1, turned(180, mirrored(_WIDE))), Box(-143, -46, 44, 90)),
-    ("compact", "down"): (placed(-32, -20, 1, _HUNG_FIST), Box(-108, -46, 44, 78)),
+    ("straight", "top"): (placed(-18, -30, 1, turned(-6, _STRAIGHT)), Bounds(-52, -146, 48, 44)),
+    ("floppy", "top"): (placed(-18, -30, 1, _FLOPPY), Bounds(-96, -116, 48, 44)),
+    ("straight", "side"): (placed(-34, -4, 1, turned(-90, _STRAIGHT)), Bounds(-150, -44, 48, 44)),
+    ("floppy", "side"): (placed(-34, -10, 1, turned(-84, _FLOPPY)), Bounds(-120, -44, 48, 64)),
+    ("wide", "up"): (placed(-30, -24, 1, _WIDE), Bounds(-135, -127, 44, 60)),
+    ("compact", "up"): (placed(-30, -24, 1, _COMPACT), Bounds(-106, -86, 44, 60)),
+    ("wide", "down"): (
+        placed(-38, -14, 1, turned(180, mirrored(_WIDE))),
+        Bounds(-143, -46, 44, 90),
+    ),
+    ("compact", "down"): (placed(-32, -20, 1, _HUNG_FIST), Bounds(-108, -46, 44, 78)),
 }
 
 
-def box_of(hand: Hand) -> Box:
+def bounds_of(hand: Hand) -> Bounds:
     """The room that a head needs with this as its left hand."""
     return _LIMBS[hand.shape, hand.place][1]
 

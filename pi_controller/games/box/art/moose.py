@@ -2,7 +2,7 @@
 
 from engine.moose.cards import Card, parse_card
 from engine.moose.poses import ANIMALS, Animal, Hand, one_of, parse_hand, parse_pose
-from pi_controller.games.box.art.animals import Box, box_of, bush, head, hunter, lips
+from pi_controller.games.box.art.animals import Bounds, bounds_of, bush, head, hunter, lips
 from pi_controller.games.box.art.pen import (
     INK,
     WHITE,
@@ -32,7 +32,7 @@ _EDGE = "M21 3H229Q247 3 247 21V329Q247 347 229 347H21Q3 347 3 329V21Q3 3 21 3Z"
 _BAND = "M3 266H247V329Q247 347 229 347H21Q3 347 3 329Z"
 
 # Pictures are laid out about the card's centre line, so that a right hand is a left one mirrored.
-_PICTURE = Box(-114, 12, 114, 258)
+_PICTURE = Bounds(-114, 12, 114, 258)
 _GAP = 10
 
 
@@ -88,7 +88,7 @@ def _hands(card: Card, hand: Hand) -> str:
     """One head for each form that scores, in the layout that draws them largest."""
     forms = hand.forms()
     both = card.kind == "x2"
-    boxes = [box_of(form) for form in forms]
+    boxes = [bounds_of(form) for form in forms]
     if both:
         boxes = [box._replace(right=-box.left) for box in boxes]
     slots, dividers = max(
@@ -102,7 +102,7 @@ def _hands(card: Card, hand: Hand) -> str:
     return mirrored(picture) if card.kind == "right" else picture
 
 
-def _share(boxes: list[Box], *, abreast: bool) -> tuple[list[Box], str]:
+def _share(boxes: list[Bounds], *, abreast: bool) -> tuple[list[Bounds], str]:
     """The picture cut into a slot for each box, in proportion, and the lines between them."""
     left, top, right, bottom = _PICTURE
     sizes = [box.right - box.left if abreast else box.bottom - box.top for box in boxes]
@@ -111,14 +111,16 @@ def _share(boxes: list[Box], *, abreast: bool) -> tuple[list[Box], str]:
     slots, cuts = [], []
     for size in sizes:
         stop = start + room * size // sum(sizes)
-        slots.append(Box(start, top, stop, bottom) if abreast else Box(left, start, right, stop))
+        slots.append(
+            Bounds(start, top, stop, bottom) if abreast else Bounds(left, start, right, stop)
+        )
         middle = stop + _GAP // 2
         cuts.append(f"M{middle} {top}V{bottom}" if abreast else f"M{left} {middle}H{right}")
         start = stop + _GAP
     return slots, "".join(line(cut, 3) for cut in cuts[:-1])
 
 
-def _fit(box: Box, slot: Box) -> float:
+def _fit(box: Bounds, slot: Bounds) -> float:
     return min(
         (slot.right - slot.left) / (box.right - box.left),
         (slot.bottom - slot.top) / (box.bottom - box.top),
@@ -126,7 +128,7 @@ def _fit(box: Box, slot: Box) -> float:
     )
 
 
-def _fitted(picture: str, box: Box, slot: Box) -> str:
+def _fitted(picture: str, box: Bounds, slot: Bounds) -> str:
     scale = _fit(box, slot)
     x = slot.left + slot.right - (box.left + box.right) * scale
     y = slot.top + slot.bottom - (box.top + box.bottom) * scale

@@ -11,10 +11,10 @@ from engine.whacky.maze import Square, SquareSet, squares_in
 from engine.whacky.position import IllegalPlayError
 from pi_controller.games.api import Cue
 from pi_controller.games.whacky import throwing
-from pi_controller.games.whacky.refereeing.match import Answer, Match, going_on, refused
+from pi_controller.games.whacky.refereeing.match import Match, Reply, going_on, refused
 
 
-def undo(match: Match, now: float) -> Answer:
+def undo(match: Match, now: float) -> Reply:
     """First one step, then the rest of that move, and then whole moves. Credits stay."""
     facts = match.game.facts
     places = [place for place, fact in enumerate(facts) if fact.route or fact.kind == "power"]

@@ -22,6 +22,8 @@ _COMPUTER_THROWS_S = 0.8
 
 
 class Match(Struct, frozen=True):
+    """A refereed game: the engine's game, and what the board has seen of it."""
+
     game: Game
     sensors: Literal["latching", "momentary", "none"]
     computer: tuple[tuple[Side, Level], ...] = ()
@@ -71,10 +73,10 @@ class Match(Struct, frozen=True):
         return self.tray.shown is not None and self.position.move is None
 
 
-Answer = tuple[Match, Sequence[Request]]
+Reply = tuple[Match, Sequence[Request]]
 
 
-def refused(match: Match, why: str, square: Square | None = None) -> Answer:
+def refused(match: Match, why: str, square: Square | None = None) -> Reply:
     return match, [Refuse(hint(why), square)]
 
 
@@ -90,7 +92,7 @@ def going_on(match: Match, game: Game, now: float) -> Match:
     return replace(match, wake_at=stalls_at if game.position.move else None)
 
 
-def throw(match: Match, now: float, dice: Dice) -> Answer:
+def throw(match: Match, now: float, dice: Dice) -> Reply:
     tray, thrown = throwing.throw(match.tray, match.side, now, dice)
     match = going_on(replace(match, tray=tray), match.game.throw(thrown), now)
     if match.position.move is None:
@@ -98,15 +100,15 @@ def throw(match: Match, now: float, dice: Dice) -> Answer:
     return match, [Cue("throw")]
 
 
-def announce_pass(match: Match, now: float) -> Answer:
+def announce_pass(match: Match, now: float) -> Reply:
     return replace(going_on(match, match.game, now), news="passed"), [Cue("pass")]
 
 
-def spend_power(match: Match, now: float) -> Answer:
+def spend_power(match: Match, now: float) -> Reply:
     return going_on(match, match.game.spend_power(), now), [Cue("power")]
 
 
-def walk(match: Match, route: str, now: float) -> Answer:
+def walk(match: Match, route: str, now: float) -> Reply:
     """Takes legal steps, and then any slips that were waiting for the end of the move."""
     before, game = match.position, match.game.walk(route)
     cue = _cue_for(before, game.position)

@@ -9,7 +9,7 @@ from engine.whacky.position import IllegalPlayError
 from engine.whacky.routes import end_squares, shortest_way
 from pi_controller.games.api import Credited, Cue, Press, Request
 from pi_controller.games.whacky import throwing
-from pi_controller.games.whacky.refereeing.match import Answer, Match, refused, walk
+from pi_controller.games.whacky.refereeing.match import Match, Reply, refused, walk
 
 _REFUSALS = {
     "wall": "way_closed",
@@ -19,7 +19,7 @@ _REFUSALS = {
 }
 
 
-def nudge(match: Match, direction: str, now: float) -> Answer:
+def nudge(match: Match, direction: str, now: float) -> Reply:
     move = match.position.move
     if move is None:
         return refused(match, "throw_first")
@@ -29,7 +29,7 @@ def nudge(match: Match, direction: str, now: float) -> Answer:
         return refused(match, _REFUSALS[error.rule], match.position.square_of(move.piece))
 
 
-def press(match: Match, event: Press, now: float) -> Answer:
+def press(match: Match, event: Press, now: float) -> Reply:
     requests: list[Request] = []
     for square in event.squares:
         match, answers = _press_one(match, square, event.late, now)
@@ -37,7 +37,7 @@ def press(match: Match, event: Press, now: float) -> Answer:
     return match, requests
 
 
-def _press_one(match: Match, square: Square, late: bool, now: float) -> Answer:
+def _press_one(match: Match, square: Square, late: bool, now: float) -> Reply:
     position = match.position
     down = match.down | 1 << square if match.sensors == "latching" else 0
     match = replace(match, tray=throwing.after_press(match.tray, now), down=down)
@@ -57,7 +57,7 @@ def _press_one(match: Match, square: Square, late: bool, now: float) -> Answer:
     return refused(match, "computers_turn" if match.computers_level else "throw_first", square)
 
 
-def _go_to_press(match: Match, square: Square, late: bool, now: float) -> Answer:
+def _go_to_press(match: Match, square: Square, late: bool, now: float) -> Reply:
     before = match.position
     route = shortest_way(before, square)
     if route is None:
@@ -73,7 +73,7 @@ def _go_to_press(match: Match, square: Square, late: bool, now: float) -> Answer
     return replace(after, last_press=square if after.position.move else None), requests
 
 
-def tap(match: Match, words: tuple[str, ...], now: float) -> Answer:
+def tap(match: Match, words: tuple[str, ...], now: float) -> Reply:
     """A square next to the piece is one step, and an end square finishes the move there."""
     position, maze = match.position, match.position.maze
     typed = re.fullmatch(r"step ([0-9]{1,2}),([0-9]{1,2})", " ".join(words))

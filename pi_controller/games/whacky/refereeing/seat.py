@@ -8,8 +8,8 @@ from engine.whacky.computer import Progress, spends_power, think
 from engine.whacky.dice import Dice
 from engine.whacky.turns import Side
 from pi_controller.games.whacky.refereeing.match import (
-    Answer,
     Match,
+    Reply,
     going_on,
     spend_power,
     throw,
@@ -26,7 +26,7 @@ def seated(match: Match, sides: Mapping[Side, Level], now: float) -> Match:
     return going_on(replace(match, computer=tuple(sides.items())), match.game, now)
 
 
-def play(match: Match, level: Level, now: float, dice: Dice) -> Answer:
+def play(match: Match, level: Level, now: float, dice: Dice) -> Reply:
     """The computer's next small act."""
     if match.plan:
         return _step(match, level, now, dice)
@@ -46,7 +46,7 @@ def _think(match: Match, level: Level, now: float, dice: Dice) -> Match:
     return replace(match, progress=None, plan=thought, wake_at=read_at)
 
 
-def _step(match: Match, level: Level, now: float, dice: Dice) -> Answer:
+def _step(match: Match, level: Level, now: float, dice: Dice) -> Reply:
     after, requests = walk(match, match.plan[0], now)
     if after.position.move:
         return replace(after, plan=match.plan[1:], wake_at=now + _STEP_S), requests

@@ -1,4 +1,4 @@
-"""The computer that the installer changes: its files and its commands."""
+"""The operating system that the installer changes: its files and its commands."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ class InstallError(Exception):
     """The message gives the cause and the next step."""
 
 
-class Computer:
+class System:
     """Every change goes through here, so that it is shown, and a dry run only shows it."""
 
     def __init__(self, root: Path, dry_run: bool) -> None:

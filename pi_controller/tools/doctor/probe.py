@@ -15,7 +15,7 @@ from hal.pi.strip import blinka_environment
 _IMPORT_SECONDS = 60
 
 
-class Computer:
+class Probe:
     def __init__(self, root: Path = Path("/")) -> None:
         self.root = root
 
