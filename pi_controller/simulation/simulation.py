@@ -73,15 +73,19 @@ class Simulation:
         self.close()
 
     def close(self) -> None:
-        self.controller.close()
+        self._controller.close()
         self._folder.cleanup()
+
+    @property
+    def controller(self) -> Controller:
+        self._let_the_button_count()
+        return self._controller
 
     def __getitem__(self, key: str) -> Any:
         """One of a scenario's keys, such as `game.lives` or `light.8,15`."""
-        # A button takes a few milliseconds to count, so a look just after one waits for it.
-        if (early := self._button_counts_at - self.clock.now()) > 0:
-            self._button_counts_at = 0.0
-            self.wait(early)
+        self._let_the_button_count()
+        if key == "seconds_left":  # It changes with no news from the controller.
+            self._readings.clear()
         if key in self._devices.keys:
             return self._devices.read(key)
         if key in self._told():
@@ -101,7 +105,7 @@ class Simulation:
             raise SimulationError('the Pi is frozen and cannot start a game: "mend freeze" first')
         self._let_the_link_settle()
         self.wait(_EDGES_ARRIVE_S)
-        self.controller.command(command)
+        self._controller.command(command)
         if self._told()["hint"] == "cannot_play":
             raise SimulationError(f'expected a game of {mode}, but the board says "{self._hint()}"')
         self._wait_for(lambda: not self._is_warning(), "the reset to end")
@@ -135,7 +139,7 @@ class Simulation:
             raise ValueError(f'unknown piece "{piece}": {suggest(piece, PIECES)}')
         if number not in range(1, (most := 12 if piece == "wit" else 8) + 1):
             raise ValueError(f"a throw for {piece} is 1 to {most}, not {number!r}")
-        self._wait_for(self.controller.accepts_roll, "Roll to throw the dice", 100, _GLANCE_S)
+        self._wait_for(self._controller.accepts_roll, "Roll to throw the dice", 100, _GLANCE_S)
         if (due := self._told().get("game.turn")) != ("wit" if piece == "wit" else "monsters"):
             whose = say(f"name.{due}") if due else "nobody"
             raise SimulationError(f"expected a throw for {piece}, but the turn is with {whose}")
@@ -168,7 +172,8 @@ class Simulation:
         self._set_fault(kind, which, present=False)
 
     def powercut(self) -> None:
-        """The power fails and returns. Whatever was not yet saved is lost."""
+        """The power fails and returns. What a `slow` or failing disk has not saved is lost."""
+        self._let_the_button_count()
         self.machine.cut_power()
         self._store.failing = True
         self._store.close()
@@ -178,18 +183,24 @@ class Simulation:
         self._store = open_store(Path(self._folder.name), threaded=False)
         self._break_the_disk()
         hardware = self.machine.boot()
-        self.controller = Controller(self.settings, self.layout, hardware, self._store, self._dice)
+        self._controller = Controller(self.settings, self.layout, hardware, self._store, self._dice)
         self._readings: dict[str, Any] = {}
-        self.controller.subscribe(self._readings.clear)
-        self.controller.start()
+        self._controller.subscribe(self._readings.clear)
+        self._controller.start()
         self.wait(0)
         self._let_the_link_settle()
+
+    def _let_the_button_count(self) -> None:
+        """A button takes a few milliseconds to count, so a look just after one waits for it."""
+        if (early := self._button_counts_at - self.clock.now()) > 0:
+            self._button_counts_at = 0.0
+            self.wait(early)
 
     def _let_the_link_settle(self) -> None:
         cut = self.machine.faults & {("unplug", None), ("chain", None)}
 
         def settled() -> bool:
-            sees = self.controller.sees_board()
+            sees = self._controller.sees_board()
             return not sees and self["faults"] > 0 if cut else sees
 
         if self.machine.parts.channels:
@@ -197,21 +208,21 @@ class Simulation:
 
     def _told(self) -> dict[str, Any]:
         if not self._readings:
-            self._readings.update(read_controller(self.controller.status()))
+            self._readings.update(read_controller(self._controller.status()))
         return self._readings
 
     def _hint(self) -> str:
-        shown = self.controller.status().view.hint
+        shown = self._controller.status().view.hint
         with suppress(LookupError, ValueError):  # A plug-in's words can be wrong.
             return fill(installed().catalogue("en"), f"hint.{shown.key}", dict(shown.values))
         return shown.key
 
     def _is_warning(self) -> bool:
-        show = self.controller.status().view.show
+        show = self._controller.status().view.show
         return show is not None and show.name == "warning"
 
     def _is_tumbling(self) -> bool:
-        ring = self.controller.status().view.ring
+        ring = self._controller.status().view.ring
         return ring is not None and ring.tumbling
 
     def _wait_for(

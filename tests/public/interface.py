@@ -35,7 +35,7 @@ def interface():
         lines = [
             *(line for module in _modules() for line in _names(module)),
             *_members("Simulation.controller", type(sim.controller)),
-            *(f"Simulation.{name}" for name in vars(sim) if name[0] != "_"),
+            *(f"Simulation.{name}" for name in dir(sim) if name[0] != "_"),
             *(f"key {key}" for key in sim.keys() if not re.search(r"\d", key)),  # noqa: SIM118
             *(f"route {path}" for path in asyncio.run(_routes(sim)) if "/static/" not in path),
         ]
