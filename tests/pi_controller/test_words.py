@@ -1,3 +1,4 @@
+import ast
 import re
 from pathlib import Path
 from string import Formatter
@@ -6,11 +7,15 @@ import pytest
 
 import pi_controller
 from pi_controller import words
+from pi_controller.core import menu
 from pi_controller.faults import CODES
+from pi_controller.games.registry import installed
+from pi_controller.games.whacky.refereeing import moving
 from pi_controller.output.tunes import TUNES
 
 ENGLISH = words.own_words("en")
-SOURCE = "".join(path.read_text() for path in Path(pi_controller.__file__).parent.rglob("*.py"))
+ROOT = Path(pi_controller.__file__).parent
+SOURCE = "".join(path.read_text() for path in ROOT.rglob("*.py"))
 
 
 def blanks(text):
@@ -24,12 +29,47 @@ def test_language_has_every_word_with_the_same_blanks(language):
     assert [key for key in own if blanks(own[key]) != blanks(ENGLISH[key])] == []
 
 
-def test_every_hint_and_fault_in_the_code_has_words():
-    hints = re.findall(r'(?:\bhint\(|refused\(\w+, )"(\w+)"', SOURCE)
-    wanted = {f"hint.{key}" for key in hints}
-    wanted |= {f"{section}.{kind}" for section in ("fault", "cure") for kind in CODES}
-    assert len(hints) > 50
-    assert wanted - ENGLISH.keys() == set()
+def texts_in(node, function):
+    """The texts that an expression can give, followed through the function's own variables."""
+    match node:
+        case ast.Constant(str(text)):
+            return {text}
+        case ast.IfExp(_, first, second):
+            return texts_in(first, function) | texts_in(second, function)
+        case ast.Tuple([first, *_]):
+            return texts_in(first, function)
+        case ast.Name(name):
+            values = (
+                each.value
+                for each in ast.walk(function)
+                if isinstance(each, ast.Assign) and re.match(rf"\(?{name}\b", ast.unparse(each))
+            )
+            return {text for value in values for text in texts_in(value, function)}
+    return set()
+
+
+def test_the_hints_in_the_code_are_exactly_those_that_have_words():
+    hints = {f"menu_{item}" for item in menu._LABELS} | {*moving._REFUSALS.values()}
+    hints |= {mode.hint_with_no_console for mode in installed().modes.values()} - {""}
+    hints |= set(re.findall(r'"(web_\w+)"', "".join(map(Path.read_text, ROOT.rglob("*.js")))))
+    for function in (
+        node for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))
+    ):
+        for call in (
+            ast.walk(function)
+            if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef)
+            else ()
+        ):
+            match call:
+                case ast.Call(ast.Name("hint"), [key, *_]) | ast.Call(
+                    ast.Name("refused" | "_refused"), [_, key, *_]
+                ):
+                    hints |= texts_in(key, function)
+    assert {f"hint.{key}" for key in hints} == {key for key in ENGLISH if key.startswith("hint.")}
+
+
+def test_every_fault_has_words():
+    assert {f"{part}.{kind}" for part in ("fault", "cure") for kind in CODES} <= ENGLISH.keys()
 
 
 def test_every_cue_in_the_code_has_a_tune():
