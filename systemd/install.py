@@ -16,7 +16,7 @@ import os
 import re
 import secrets
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +35,7 @@ HERE = Path(__file__).resolve().parent
 
 HOME = "/opt/whacky"
 CURRENT = f"{HOME}/current"
+GAMES = f"{HOME}/games"
 COMMAND = "/usr/local/bin/whacky"
 SETTINGS_FOLDER = "/etc/whacky"
 SETTINGS = f"{SETTINGS_FOLDER}/whacky.toml"
@@ -59,7 +60,12 @@ class Fitted(NamedTuple):
     rpi_gpio: bool = False
 
 
-def install(system: System, chosen: Mapping[str, object], builder: str | None) -> None:
+def install(
+    system: System,
+    chosen: Mapping[str, object],
+    builder: str | None,
+    games: Iterable[Path] = (),
+) -> None:
     """Builds the new version beside the running one, and switches only once it is whole."""
     model = _pi_model(system)
     generation = pi_generation(model)
@@ -76,6 +82,7 @@ def install(system: System, chosen: Mapping[str, object], builder: str | None) -
     _add_users(system, builder)
     try:
         _build(system, f"{HOME}/{new}", "[pi]" if model else "")
+        _add_games(system, f"{HOME}/{new}", games)
         settings = _settle_settings(system, f"{HOME}/{new}/bin/whacky", chosen)
         fitted = _fitted(settings) if settings else Fitted()
         pixels = None if fitted.pixels_pin is None else pixels_device(generation, fitted.pixels_pin)
@@ -175,6 +182,22 @@ def _build(system: System, venv: str, extra: str) -> None:
     _pip_install(system, venv, extra)
 
 
+def _add_games(system: System, venv: str, folders: Iterable[Path]) -> None:
+    """Each plug-in is kept as a wheel, so that every later venv gets it too."""
+    pip = f"{venv}/bin/pip"
+    for folder in map(Path.resolve, folders):
+        draft, kept = f"{venv}/game", f"{GAMES}/{folder.name}"
+        system.run(pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", draft, str(folder))
+        system.remove(kept)
+        system.run("mkdir", "-p", GAMES)
+        system.run("mv", draft, kept)
+    for wheel in sorted(system.path(GAMES).glob("*/*.whl")):
+        try:
+            system.run(pip, "install", "--quiet", str(wheel))
+        except InstallError:
+            print(f"The game in {wheel.parent} cannot be installed, so whacky goes on without it.")
+
+
 def _pip_install(system: System, venv: str, extra: str) -> None:
     system.run(f"{venv}/bin/pip", "install", "--quiet", f"{HERE.parent}{extra}")
 
@@ -258,6 +281,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--box", action="store_true", help='set up the "Bang!" box, with no board')
     parser.add_argument("--simulated", action="store_true", help="set up simulated hardware")
+    parser.add_argument(
+        "--game", type=Path, action="append", default=[], metavar="FOLDER", help="add a plug-in"
+    )
     parser.add_argument("--dry-run", action="store_true", help="show each step, and change nothing")
     parser.add_argument(
         "--uninstall", action="store_true", help="remove all but settings and games"
@@ -299,7 +325,8 @@ def main() -> int:
         if arguments.uninstall:
             uninstall(system)
         else:
-            install(system, _chosen_settings(arguments), os.environ.get("SUDO_USER"))
+            builder = os.environ.get("SUDO_USER")
+            install(system, _chosen_settings(arguments), builder, arguments.game)
     except (InstallError, OSError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -260,3 +260,15 @@ def test_a_read_only_root_is_refused_since_a_boot_would_undo_the_install(pi, mon
     pi.write("/proc/mounts", "overlayroot / overlay rw,lowerdir=/media/root-ro 0 0\n")
     with pytest.raises(installer.InstallError, match=r"cmdline\.txt"):
         installer._check_ready(pi)
+
+
+def test_a_plug_in_is_kept_for_every_upgrade_and_a_broken_one_stops_none(pi, tmp_path, capsys):
+    installer.install(pi, {}, "ann", [tmp_path / "mole"])
+    assert "mv /opt/whacky/a/game /opt/whacky/games/mole" in pi.commands
+    pi.write("/opt/whacky/games/mole/mole-1.0-py3-none-any.whl", "")
+    pi.fails = "mole-1.0"
+    pi.install()
+    wheel = pi.path("/opt/whacky/games/mole/mole-1.0-py3-none-any.whl")
+    assert f"/opt/whacky/b/bin/pip install --quiet {wheel}" in pi.commands
+    assert "goes on without it" in capsys.readouterr().out
+    assert pi.path(installer.CURRENT).readlink().name == "b"
