@@ -38,3 +38,12 @@ def test_links_and_paths_lead_somewhere(page):
 def test_every_fault_code_has_a_cure_in_the_manual():
     listed = re.findall(r"^\| (E\d\d) ", (ROOT / "docs/exhibition.md").read_text("utf-8"), re.M)
     assert listed == list(CODES.values())
+
+
+def test_the_page_on_plug_ins_quotes_the_example_as_it_is():
+    page = (ROOT / "docs/plug-ins.md").read_text("utf-8")
+    example = "".join(
+        path.read_text("utf-8") for path in ROOT.glob("docs/examples/whack-a-mole/*.*")
+    )
+    quotes = re.findall(r"```(?:python|toml)\n(.*?)```", page, re.S)
+    assert (len(quotes), [quote for quote in quotes if quote not in example]) == (4, [])

@@ -4,9 +4,12 @@ import functools
 import logging
 import re
 import sys
+import tomllib
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
+from engine.text import read_text
 from pi_controller import words
 from pi_controller.games.api import Mode
 from pi_controller.games.guard import checked, describe
@@ -15,6 +18,8 @@ from pi_controller.settings.schema import ModeName
 
 OURS: tuple[str, ...] = get_args(ModeName)
 """In the menu's order. Plug-ins follow, by name."""
+
+_GROUP = "whacky.games"
 
 _log = logging.getLogger(__name__)
 
@@ -25,11 +30,11 @@ class Registry:
     def __init__(self) -> None:
         self.modes: dict[str, Mode[Any]] = {}
         self.failures: dict[str, str] = {}
-        for entry in sorted(entry_points(group="whacky.games"), key=_place):
+        for entry in sorted(_entries(), key=_place):
             try:
                 self.modes[entry.name] = self._load(entry)
             except (Exception, SystemExit) as error:
-                _log.debug("The game %s cannot be loaded.", entry.name, exc_info=True)
+                _log.exception("The game %s cannot be loaded.", entry.name)
                 # A name that is taken must not count against the mode that has it.
                 name = entry.value if entry.name in self.modes else entry.name
                 self.failures[name] = describe(error)
@@ -95,6 +100,15 @@ def can_be_played(mode: Mode[Any], settings: Settings) -> bool:
     return missing_parts(mode, settings) in ([], ["board"])
 
 
-def _place(entry: EntryPoint) -> tuple[int, str]:
+def _entries() -> set[EntryPoint]:
+    found, project = set(entry_points(group=_GROUP)), Path(__file__).parents[2] / "pyproject.toml"
+    # A checkout that was updated but not installed again has its own only in this file.
+    if not {entry.name for entry in found}.issuperset(OURS) and project.exists():
+        listed = tomllib.loads(read_text(project))["project"]["entry-points"][_GROUP]
+        found |= {EntryPoint(name, target, _GROUP) for name, target in listed.items()}
+    return found
+
+
+def _place(entry: EntryPoint) -> tuple[int, str, str]:
     ours = entry.name in OURS and entry.module.startswith(f"{__package__}.")
-    return OURS.index(entry.name) if ours else len(OURS), entry.name
+    return OURS.index(entry.name) if ours else len(OURS), entry.name, entry.value

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from pypdf import PdfReader
 
-from tests.package.installing import ENVIRONMENT, ROOT, run
+from tests.package.installing import ENVIRONMENT, PYTHONS, ROOT, Installed, find_python, run
 
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, sys
@@ -66,3 +66,10 @@ def test_it_prints(installed, what, words):
     installed.run("print", what, "-o", f"{what}.pdf")
     pages = PdfReader(installed.folder / f"{what}.pdf").pages
     assert any(words in page.extract_text() for page in pages)
+
+
+def test_the_example_game_plays_beside_the_wheel(wheel, repository, tmp_path):
+    example = repository / "docs/examples/whack-a-mole"
+    beside = Installed(find_python(PYTHONS[-1]), tmp_path, wheel, example)
+    assert "mole" in beside.run("sim", "--help")
+    beside.run("sim", "--script", example / "mole.scenario")

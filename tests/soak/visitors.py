@@ -2,10 +2,11 @@
 
 from engine.whacky.maze import squares_in
 from hal.ports import BUTTONS, PLAYER_BUTTONS
+from pi_controller.games.registry import installed
 
-MODES = ("table", "referee", "solo", "attract", "moose", "quickdraw")
+MODES = tuple(installed().modes)
 SENSOR_FAULTS = ("dead", "stuck", "chatter", "jam")
-OTHER_FAULTS = ("coil", "unplug", "freeze", "display", "noise", "disk", "chain")
+OTHER_FAULTS = ("coil", "unplug", "freeze", "display", "noise", "disk", "chain", "slow", "piezo")
 JOYSTICK = {(0, -1): "up", (0, 1): "down", (-1, 0): "left", (1, 0): "right"}
 
 
@@ -49,11 +50,11 @@ def play(sim, chance, most_acts):
         elif status.view.hint.key == "pull_handles":
             sim.handles()
             sim.wait(1)
-        elif status.resetting or status.mode == "attract":
+        elif status.resetting or installed().modes[status.mode].demo:
             sim.tap("roll")
             sim.wait(1)
         else:
-            ACTS[status.mode](sim, status, chance)
+            ACTS.get(status.mode, _at_random)(sim, status, chance)
     return False
 
 
@@ -93,6 +94,11 @@ def _at_the_box(sim, status, chance):
     elif sim["bang.open"]:
         sim.tap(*chance.sample(PLAYER_BUTTONS, 6)[: 1 if chance.random() < 0.5 else 6])
     sim.wait(0.5)
+
+
+def _at_random(sim, status, chance):
+    """For a plug-in, whose rules nobody here knows."""
+    mash(sim, chance, 1)
 
 
 ACTS = {

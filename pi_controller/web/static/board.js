@@ -65,8 +65,10 @@ export class Board {
   }
 
   /** Shows a status from the controller: its pellets, and the marks over them. */
-  show({ pellets, view }) {
+  show({ pellets, view, report }) {
     const lit = new Set(pellets);
+    // A refereed game's marks are drawn as figures and rings.
+    const lights = new Map(report.game?.wit ? [] : view.marks);
     for (const square of maze.squares) {
       if (CELEBRATIONS.includes(view.show?.name)) {
         const [x, y] = maze.xy(square);
@@ -75,7 +77,9 @@ export class Board {
       }
       const yellow = maze.isYellow(square);
       const pellet = lit.has(square) ? `var(--${yellow ? "yellow" : "pellet"})` : null;
-      this.light(square, pellet, yellow ? "pulse" : "steady");
+      const own = lights.get(square);
+      if (own) this.light(square, `var(--${own.colour})`, own.rhythm);
+      else this.light(square, pellet, yellow ? "pulse" : "steady");
     }
     this.mark(view.marks);
     this.element.dataset.show = view.show?.name ?? "";

@@ -27,6 +27,7 @@ function showStatus(status) {
   board.mark(status.view.marks);
   if (status.mode === mode) return;
   mode = $("#mode").value = document.body.dataset.mode = status.mode;
+  board.element.classList.toggle("no-pieces", about(mode).rules.length > 0);
   $("#deck").hidden = about(mode).page !== "deck";
   $("#play").hidden = about(mode).page === "deck" || !facts.board;
   setText($("#help"), say(`sim.help_${mode}`));

@@ -25,6 +25,7 @@ function showStatus(status) {
     board.placeAll(status.report.game);
   } else showBox(status);
   showScore(status);
+  setText($("#display"), onBoard && rules.length ? status.view.display : "");
   setText($("#hint"), sayHint(status.view.hint));
   redraw($("#how"), rules.length ? rules : WHACKY_RULES, (keys) =>
     keys.map((key) => html("li", {}, say(key))));
@@ -62,6 +63,7 @@ function showBest() {
     ? best.filter((game) => isWhacky(game.mode)).sort((a, b) => b.score - a.score || a.seconds - b.seconds)
     : best.filter((game) => game.mode === mode);
   const { "web.mode": _, ...columns } = COLUMNS;
+  if (!isWhacky(mode) && !games.some((game) => game.winners.length)) delete columns["web.winner"];
   redraw($("#best"), games.slice(0, BEST_SHOWN), (top) => gamesTable(top, columns));
 }
 
