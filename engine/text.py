@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 MAX_FILE_BYTES = 1 << 20
+_LONGEST_NAME = 32
 
 _Word = TypeVar("_Word", bound=str)
 
@@ -124,3 +125,9 @@ def statements(text: str, source: str) -> Iterator[Statement]:
         closed_up = ",".join(part.strip() for part in plain(typed).split(","))
         if words := closed_up.lower().split():
             yield Statement(source, number, tuple(words), typed)
+
+
+def printable(name: str) -> str:
+    """One short line. A file's name can hold line breaks, and bytes that are no text."""
+    shown = "".join(character if character.isprintable() else "?" for character in name)
+    return shown if len(shown) <= _LONGEST_NAME else shown[: _LONGEST_NAME - 1] + "…"

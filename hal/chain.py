@@ -13,6 +13,7 @@ __all__ = [
     "MAX_PULSE_MS",
     "MIN_PULSE_MS",
     "PICO_PINS",
+    "PICO_PLACES",
     "REST_MS",
     "Input",
     "channels_on",
@@ -32,6 +33,8 @@ MARKER = {
 """The inputs of the farthest chip that carry no sensor, and whether each is tied high."""
 
 PICO_PINS = {"coil": pins.COIL, "data": pins.DATA, "load": pins.LOAD, "clock": pins.CLOCK}
+PICO_PLACES = (1, 2, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16, 17, 19, 20, 21, 22, 24, 25, 26, 27, 29)
+"""Where GP0, 1, 2 and so on are among the Pico's 40 pins."""
 
 MIN_PULSE_MS = limits.MIN_PULSE_MS
 MAX_PULSE_MS = limits.MAX_PULSE_MS

@@ -13,9 +13,9 @@ from typing import Any
 
 import yaml
 
+from hal import coil_driver
 from pi_controller.board.layout import load_layout
 from pi_controller.settings import Settings, load_settings, with_setting
-from pi_controller.tools.wiring import driver
 from pi_controller.tools.wiring.power import usual_switch
 from pi_controller.tools.wiring.report import report
 from wiring import harness
@@ -64,7 +64,11 @@ def _texts() -> Iterator[tuple[str, str]]:
         yield f"tables/{name}.md", f"<!-- {_WRITTEN} -->\n{tables}"
     for name, source in _harnesses().items():
         yield f"harnesses/{name}.yml", f"# {_WRITTEN}\n{source}"
-    values = driver.OHMS | driver.FARADS | {"coil_ohms": driver.COIL_VOLTS / driver.COIL_AMPS}
+    values = (
+        coil_driver.OHMS
+        | coil_driver.FARADS
+        | {"coil_ohms": coil_driver.COIL_VOLTS / coil_driver.COIL_AMPS}
+    )
     lines = (f".param {name.lower()}={value:g}\n" for name, value in values.items())
     yield "solenoid-values.cir", f"* {_WRITTEN}\n{''.join(lines)}"
 

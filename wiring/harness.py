@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hal.ports import PLAYER_BUTTONS
+from hal import coil_driver
+from hal.ports import PANEL_BUTTONS, PLAYER_BUTTONS
 from pi_controller.board.layout import load_layout
 from pi_controller.layout import FIRST_LAMP, FIRST_LIFE
 from pi_controller.settings import Settings
-from pi_controller.tools.wiring import driver, parts, power
-from pi_controller.tools.wiring.pins import CONSOLE_BUTTONS, Pin, pi_pins, pico_pins
+from pi_controller.tools.wiring import parts, power
+from pi_controller.tools.wiring.pins import Pin, pi_pins, pico_pins
 
 # The boxes are sized for a wide font, so that the text fits in whichever font a reader has.
 WIDE_FONT = "DejaVu Sans"
@@ -102,7 +103,7 @@ def console_controls(settings: Settings) -> dict[str, Any]:
         harness.fan(f"Lead ({group})", "24 AWG", f"Pi ({group})", pins, name, ends)
 
     lead("I2C", "Display", "HT16K33", {"3v3": "VCC and Vi2c", "sda": "SDA", "scl": "SCL"})
-    switches = {use: pins[use].goes_to for use in CONSOLE_BUTTONS}
+    switches = {use: pins[use].goes_to for use in PANEL_BUTTONS}
     lead("controls", "Switches", "each closes to GND", switches)
     lead("sound", "Piezo", "with 330 Ω in series", {"piezo": "+"})
     players = {"3v3": "3V3"} | {use: use for use in PLAYER_BUTTONS}
@@ -149,7 +150,7 @@ def board(settings: Settings) -> dict[str, Any]:
 
 
 def solenoid(settings: Settings) -> dict[str, Any]:
-    harness, pins, volts = _Harness(), pico_pins(settings), f"{driver.COIL_VOLTS}V"
+    harness, pins, volts = _Harness(), pico_pins(settings), f"{coil_driver.COIL_VOLTS}V"
     logic = {"3v3": "3V3", "coil": "input", "ground": "GND"}
     harness.header("Pico", pins, *logic)
     harness.part("Driver", "see its schematic", *logic.values(), volts, "return", "+", "−")

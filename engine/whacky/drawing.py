@@ -1,6 +1,9 @@
-"""A position as text."""
+"""A position or a maze as text."""
+
+from collections.abc import Collection
 
 from engine.whacky.dice import MONSTERS
+from engine.whacky.maze import Maze, Square
 from engine.whacky.position import Position
 
 _PELLETS = ".o"
@@ -49,3 +52,15 @@ def _ending(position: Position) -> str:
     if position.pellets:
         return "The monsters win: Wit has no life left."
     return "The monsters win: the last pellet cost Wit his last life."
+
+
+def draw_squares(maze: Maze, marked: Collection[Square]) -> str:
+    """The maze with its numbers along the top and the side, and some squares in brackets."""
+    lines = ["   " + "".join(f"{x:2} " for x in range(maze.width))]
+    for y, row in enumerate(maze.rows):
+        cells = (
+            f"[{cell}]" if maze.square(x, y) in marked else "###" if cell == "#" else f" {cell} "
+            for x, cell in enumerate(row)
+        )
+        lines.append(f"{y:2} {''.join(cells)}")
+    return "\n".join(line.rstrip() for line in lines)

@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 PI_5_LABEL = "pinctrl-rp1"
 _LABELS = (PI_5_LABEL, "pinctrl-bcm2711", "pinctrl-bcm2835")
+HEADER_PLACES = (
+    *(27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33),
+    *(8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13),
+)
+"""Where GPIO0, 1, 2 and so on are among the 40 pins."""
 
 # `struct gpiochip_info` and GPIO_GET_CHIPINFO_IOCTL, from linux/gpio.h.
 _CHIP_INFO = struct.Struct("32s32sI")

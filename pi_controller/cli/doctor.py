@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from engine.text import InputError
+from hal.pi.probe import Probe
 from pi_controller.board.layout import load_layout
 from pi_controller.cli._harness import add_harness_options, is_simulated, open_harness
 from pi_controller.cli._options import settings_from, settings_path
@@ -21,7 +22,6 @@ from pi_controller.settings import Settings, load_settings
 from pi_controller.store import data_folder
 from pi_controller.tools.doctor.data import check_data
 from pi_controller.tools.doctor.parts import check_parts
-from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.doctor.system import check_pi
 from pi_controller.tools.harness.findings import (
     Finding,

@@ -1,1 +1,1 @@
-"""Where the core meets the world: the real clock, the fitted parts and systemd."""
+"""Where the core meets the world: the running game, the fitted parts and systemd."""

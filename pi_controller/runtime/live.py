@@ -1,20 +1,18 @@
-"""The asyncio shell around the synchronous core: the real clock, signals and the web server."""
+"""Runs the synchronous core in real time, with the web server beside it."""
 
 import asyncio
 import gc
 import importlib
 import logging
 import math
-import signal
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
-from time import monotonic
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from hal.pi.loop import describe
-from hal.ports import Timer
+from hal.pi.real_clock import RealClock
 from pi_controller.board.layout import load_layout
 from pi_controller.core.controller import Controller
 from pi_controller.core.game import dice_for
@@ -26,103 +24,11 @@ from pi_controller.store import data_folder, open_store
 if TYPE_CHECKING:
     from hal.sim import Machine
 
-_STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP")
-_POLL_SECONDS = 0.005
 # Loading the server competes for the interpreter, so the drivers get a head start.
 _WEB_DELAY_SECONDS = 0.2
 _WEB_RETRY_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
-
-
-class RealClock:
-    """The clock and the loop for real time. Nothing happens outside its `run` and `wait` calls.
-
-    An exception in a callback comes out of that call, where asyncio would log it and go on. Inside
-    a `with` block, so does a signal to stop, as `KeyboardInterrupt`.
-    """
-
-    def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
-        self._tasks: list[asyncio.Task[None]] = []
-        self._reason_to_stop: BaseException | None = None
-
-    def __enter__(self) -> Self:
-        for name in _STOP_SIGNALS:
-            # Windows has only Ctrl-C, which raises by itself. `nohup` ignores SIGHUP.
-            with suppress(AttributeError, NotImplementedError):
-                number = getattr(signal, name)
-                if name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
-                    self._loop.add_signal_handler(number, self._stop, KeyboardInterrupt())
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def now(self) -> float:
-        return monotonic()
-
-    def call_at(self, when: float, callback: Callable[[], object]) -> Timer:
-        return self._loop.call_at(when, self._guard, callback)
-
-    def call_soon_threadsafe(self, callback: Callable[[], object]) -> None:
-        with suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(self._guard, callback)
-
-    def add_reader(self, descriptor: int, callback: Callable[[], object]) -> None:
-        self._loop.add_reader(descriptor, self._guard, callback)
-
-    def remove_reader(self, descriptor: int) -> None:
-        self._loop.remove_reader(descriptor)
-
-    def run_until(self, when: float) -> None:
-        timer = None if when == math.inf else self._loop.call_at(when, self._loop.stop)
-        self._loop.run_forever()
-        if timer:
-            timer.cancel()
-        if reason := self._reason_to_stop:
-            self._reason_to_stop = None
-            raise reason
-
-    def run_for(self, seconds: float) -> None:
-        self.run_until(self.now() + seconds)
-
-    def wait_for(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
-        """Runs until `condition()` is true, and says whether that was within `timeout` seconds."""
-        end = self.now() + timeout
-        while not condition():
-            if self.now() >= end:
-                return False
-            self.run_for(_POLL_SECONDS)
-        return True
-
-    def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        if self._tasks:
-            with suppress(RuntimeError):  # A second signal has stopped the loop.
-                self._loop.run_until_complete(asyncio.wait(self._tasks, timeout=3))
-        self._loop.close()
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        def finished(task: asyncio.Task[None]) -> None:
-            if not task.cancelled():
-                self._guard(task.result)
-
-        self._tasks.append(self._loop.create_task(work))
-        self._tasks[-1].add_done_callback(finished)
-
-    def _guard(self, callback: Callable[[], object]) -> None:
-        try:
-            callback()
-        except Exception as error:
-            self._stop(error)
-
-    def _stop(self, reason: BaseException) -> None:
-        # A crash must not pass for a clean stop.
-        if not isinstance(self._reason_to_stop, Exception):
-            self._reason_to_stop = reason
-        self._loop.stop()
 
 
 def play(
@@ -164,9 +70,9 @@ def play(
         # A full collection over all that was imported would stall the lights for a frame or two.
         gc.freeze()
         if machine:
-            clock._spawn(_serve(controller, machine, ready))
+            clock.spawn(_serve(controller, machine, ready))
         elif settings.web.enabled:
-            clock._spawn(_keep_serving(controller, ready))
+            clock.spawn(_keep_serving(controller, ready))
         with suppress(KeyboardInterrupt):
             clock.run_until(math.inf)
         service.notify("STOPPING=1")

@@ -24,12 +24,12 @@ import aiohttp
 from tqdm import tqdm
 
 from engine.whacky.maze import squares_in
+from hal.pi.real_clock import RealClock
 from hal.ports import Edge, Hardware, LinkUp, Snapshot
 from pi_controller.board.layout import load_layout
 from pi_controller.commands import Start
 from pi_controller.core.controller import Controller
 from pi_controller.core.game import dice_for
-from pi_controller.runtime.live import RealClock
 from pi_controller.settings import Settings, with_setting
 from pi_controller.store import open_store
 from pi_controller.web.server import serve
@@ -134,7 +134,7 @@ def measure(spectators, rounds, folder):
         controller = Controller(settings, layout, hardware, open_store(folder), dice)
         controller.start()
         stopwatch.link_up()
-        clock._spawn(serve(controller, settings.web, ready=urls.append))
+        clock.spawn(serve(controller, settings.web, ready=urls.append))
         assert clock.wait_for(lambda: urls, 60)
         finger = child(press_at_random)
         clock.add_reader(finger.fileno(), lambda: stopwatch.press(*finger.recv()))

@@ -6,11 +6,11 @@ from hal.pi.display import SegmentDisplay
 from hal.pi.gpio import Gpio
 from hal.pi.piezo import PwmPiezo
 from hal.pi.pixels import NeoPixels
+from hal.pi.real_clock import RealClock
 from hal.pi.serial_board import SerialBoard
 from hal.pi.switches import Buttons, PinBoard
 from hal.ports import BUTTONS, Hardware
 from hal.sim import Machine, Parts, VirtualClock
-from pi_controller.runtime.live import RealClock
 from tests.hal.pi.pin_libraries import MockPins
 from tests.rig.pico import Pico
 from tests.rig.running import PATIENCE

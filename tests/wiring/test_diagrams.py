@@ -5,9 +5,8 @@ from html import unescape
 import pytest
 import yaml
 
-from hal import chain
+from hal import chain, coil_driver
 from pi_controller.settings import Settings, with_setting
-from pi_controller.tools.wiring import driver
 from pi_controller.tools.wiring.pins import pi_pins, pico_pins
 from wiring import draw
 
@@ -63,10 +62,10 @@ def test_no_lead_has_two_wires_of_one_colour():
 
 def test_the_schematic_and_the_simulation_have_the_same_parts():
     circuit = (draw.FOLDER / "solenoid.cir").read_text("utf-8")
-    for reference in driver.OHMS | driver.FARADS | driver.TYPES:
+    for reference in coil_driver.OHMS | coil_driver.FARADS | coil_driver.TYPES:
         assert re.search(rf"\b[XMR]?{reference}\b", circuit)
         assert f">{reference}<" in picture("solenoid-driver")
-        assert driver.value(reference) in picture("solenoid-driver")
+        assert coil_driver.value(reference) in picture("solenoid-driver")
 
 
 @pytest.mark.parametrize("page", GUIDE, ids=lambda page: page.name)

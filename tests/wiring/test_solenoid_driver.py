@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pytest
 
+from hal import coil_driver
 from hal.chain import MAX_PULSE_MS
-from pi_controller.tools.wiring import driver
 
 WIRING = Path(__file__).parents[2] / "wiring"
 RISE = 0.01
@@ -18,7 +18,7 @@ STUCK_HIGH = f"Vpin pin 0 pwl(0 0 {RISE} 0 {RISE + 1e-8} 3.3)"
 FLOATING = (
     "Vhum hum 0 sin(0 325 50)\nChum hum pin 5p\nIleak 0 pin pwl(0 0 1m 120u)\nRpad pin 0 1meg"
 )
-PULLING_AMPS = driver.COIL_AMPS / 20
+PULLING_AMPS = coil_driver.COIL_AMPS / 20
 
 
 class Trace(NamedTuple):
@@ -78,7 +78,7 @@ def test_the_longest_pulse_of_the_firmware_passes_whole(simulate):
     seconds = MAX_PULSE_MS / 1000
     trace = simulate(pulse(seconds), 0.5, **FASTEST)
     assert trace.gate_seconds() == pytest.approx(seconds, abs=1e-4)
-    assert max(trace.amps) > 0.9 * driver.COIL_AMPS
+    assert max(trace.amps) > 0.9 * coil_driver.COIL_AMPS
     assert max(trace.gate) > 2.5
 
 
@@ -114,15 +114,15 @@ def test_the_one_shot_alone_would_stretch_a_glitch(simulate):
 def test_the_drain_stays_inside_the_mosfets_rating(simulate, henries):
     high_supply = SUPPLIES.replace("0 12", "0 13.2")
     trace = simulate(pulse(0.15), 0.3, high_supply, coil_henries=henries)
-    assert 13.2 < max(trace.drain) < 0.8 * driver.MOSFET_VOLTS
+    assert 13.2 < max(trace.drain) < 0.8 * coil_driver.MOSFET_VOLTS
 
 
 def test_the_suppressor_saves_the_mosfet_if_the_flyback_diode_comes_off(simulate):
-    assert max(simulate(pulse(0.05), 0.1, without=["D1"]).drain) < driver.MOSFET_VOLTS
+    assert max(simulate(pulse(0.05), 0.1, without=["D1"]).drain) < coil_driver.MOSFET_VOLTS
 
 
 def test_with_neither_diode_the_drain_would_break_down(simulate):
-    assert max(simulate(pulse(0.05), 0.1, without=["D1", "D2"]).drain) > driver.MOSFET_VOLTS
+    assert max(simulate(pulse(0.05), 0.1, without=["D1", "D2"]).drain) > coil_driver.MOSFET_VOLTS
 
 
 def test_a_toggling_pin_gets_past_the_one_shot_as_the_guide_warns(simulate):
@@ -132,4 +132,4 @@ def test_a_toggling_pin_gets_past_the_one_shot_as_the_guide_warns(simulate):
 
 def test_a_shorted_mosfet_draws_enough_to_open_the_fuse(simulate):
     trace = simulate("Rshort drain 0 0.05", 0.5)
-    assert 2.1 <= trace.amps[-1] / driver.FUSE_AMPS <= 2.75
+    assert 2.1 <= trace.amps[-1] / coil_driver.FUSE_AMPS <= 2.75

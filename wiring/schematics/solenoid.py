@@ -2,14 +2,14 @@
 
 from schemdraw import elements, logic
 
+from hal import coil_driver
 from pi_controller.settings import Settings
-from pi_controller.tools.wiring import driver
 from pi_controller.tools.wiring.pins import pico_pins
 from wiring.schematics.sheet import Point, Sheet
 
 
 def _name(reference: str, more: str = "") -> str:
-    return f"{reference}\n{driver.value(reference)}{more}"
+    return f"{reference}\n{coil_driver.value(reference)}{more}"
 
 
 def solenoid_driver() -> Sheet:
@@ -87,6 +87,6 @@ def _coil(sheet: Sheet) -> None:
     sheet.wire((17, 10.5), (17, 11.5), (20, 11.5))
     sheet.part(elements.Fuse(), (20, 11.5), (24, 11.5), _name("F1", ", slow"))
     sheet.wire((24, 11.5), (26, 11.5))
-    sheet.terminal((26, 11.5), f"+{driver.COIL_VOLTS} V", "right")
+    sheet.terminal((26, 11.5), f"+{coil_driver.COIL_VOLTS} V", "right")
     sheet.part(elements.Capacitor2(polar=True), (24, 11.5), (24, -1), _name("C2", ", 25 V"))
     sheet.dots((17, 5), (17, 8), (24, 11.5), (24, -1))

@@ -2,9 +2,9 @@
 
 from schemdraw import elements, logic
 
+from hal import coil_driver
 from pi_controller.board.layout import load_layout
 from pi_controller.settings import Settings
-from pi_controller.tools.wiring import driver
 from pi_controller.tools.wiring.parts import COIL_SUPPLY_AMPS
 from pi_controller.tools.wiring.pins import pi_pins, pico_pins
 from pi_controller.tools.wiring.power import pixel_power, sensor_power
@@ -90,12 +90,14 @@ def _regulator(sheet: Sheet, amps: float) -> None:
 
 
 def _coil(sheet: Sheet) -> None:
-    name = f"Coil's supply\n{driver.COIL_VOLTS} V, {COIL_SUPPLY_AMPS:g} A"
+    name = f"Coil's supply\n{coil_driver.COIL_VOLTS} V, {COIL_SUPPLY_AMPS:g} A"
     sheet.block((0, 2.7), 2.4, name, [], ["+", "−"])
     _star(sheet, 3.2, 1)
     sheet.wire((3.2, 2), (11.2, 2), colour=RED)
-    fuse = f"Solenoid driver,\nwith its {driver.value('F1')} fuse"
-    sheet.block((12, 2.7), 4, fuse, [f"+{driver.COIL_VOLTS} V", "return"], ["coil +", "coil −"])
+    fuse = f"Solenoid driver,\nwith its {coil_driver.value('F1')} fuse"
+    sheet.block(
+        (12, 2.7), 4, fuse, [f"+{coil_driver.COIL_VOLTS} V", "return"], ["coil +", "coil −"]
+    )
     _star(sheet, 11.2, 1)
     sheet.block((20, 2.7), 2.4, "Solenoid, with its diode\nand thermal cut-off", ["+", "−"], [])
     sheet.wire((16.8, 2), (19.2, 2))

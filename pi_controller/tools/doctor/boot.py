@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from hal.pi.boot_config import CONFIG_FILE, BootConfig, Need, needs
 from hal.pi.devices import MEMORY, SPI_PIN, pixels_device
 from hal.pi.overlays import taken_pins
+from hal.pi.probe import Probe
 from pi_controller.settings import Settings
-from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 from pi_controller.tools.wiring.pins import pi_pins
 

@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from hal.pi.probe import Probe
 from pi_controller.store import StoreError, read_statistics
-from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 
 _SUBJECT = "data folder"

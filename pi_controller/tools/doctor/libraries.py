@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hal.pi.devices import MEMORY, PIO, pixels_device
+from hal.pi.probe import Probe, numbers
 from pi_controller.settings import Settings
-from pi_controller.tools.doctor.probe import Probe, numbers
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 
 _PIP = f"{sys.executable} -m pip"

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from hal.pi.devices import I2C, MEMORY, SPI, SPI_PIN, Device, pixels_device
 from hal.pi.header import header_chip
 from hal.pi.holders import holders
+from hal.pi.probe import Probe
 from hal.pi.vitals import HOT_CELSIUS, celsius, under_voltage
 from pi_controller.runtime.hardware import hardware_holder
 from pi_controller.settings import Settings
 from pi_controller.tools.doctor.boot import check_boot, our_pin
 from pi_controller.tools.doctor.libraries import check_libraries, uses_pins
-from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.harness.findings import Finding, failed, passed, warning
 
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16

@@ -3,9 +3,9 @@
 import os
 import select
 import sys
-from collections.abc import Collection
 
-from engine.whacky.maze import Maze, Square
+from engine.whacky.drawing import draw_squares
+from engine.whacky.maze import Maze
 from pi_controller.tools.harness.questions import QUIT, Question
 
 _LONGEST_LINE = 4096
@@ -21,7 +21,7 @@ class Terminal:
 
     def ask(self, question: Question) -> None:
         if sys.stdout.isatty() and (question.squares or question.kind == "find"):
-            self.say(f"\n{picture(self._maze, question.squares)}")
+            self.say(f"\n{draw_squares(self._maze, question.squares)}")
         self.say(question.text)
 
     def typed(self) -> str | None:
@@ -35,15 +35,3 @@ class Terminal:
                 return line.decode(errors="replace")
             self._line += byte
         return None
-
-
-def picture(maze: Maze, marked: Collection[Square]) -> str:
-    """The maze with its numbers along the top and the side, and some squares in brackets."""
-    lines = ["   " + "".join(f"{x:2} " for x in range(maze.width))]
-    for y, row in enumerate(maze.rows):
-        cells = (
-            f"[{cell}]" if maze.square(x, y) in marked else "###" if cell == "#" else f" {cell} "
-            for x, cell in enumerate(row)
-        )
-        lines.append(f"{y:2} {''.join(cells)}")
-    return "\n".join(line.rstrip() for line in lines)

@@ -1,9 +1,9 @@
 """Whacky Roll: the maze on one sheet, played with a pen."""
 
+from engine.text import printable
 from engine.whacky.maze import Maze
 from engine.whacky.turns import LIVES, POWER_THROWS
 from pi_controller.settings import Settings
-from pi_controller.tools.names import printable
 from pi_controller.tools.pdf.document import INK, Box, Point, square_around
 from pi_controller.tools.pdf.tiles import tile
 from pi_controller.tools.printouts import cutouts, shapes

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
+from hal import coil_driver
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.settings import Settings
-from pi_controller.tools.wiring import driver, power
+from pi_controller.tools.wiring import power
 from pi_controller.tools.wiring.power import LEAD_METRES
 from pi_controller.view import LIFE_PIXELS, RING_PIXELS
 
 CHIPS_PER_BUFFER = 8
-COIL_SUPPLY_AMPS = 2 * driver.COIL_AMPS
-COIL_WIRE = power.wire_for(driver.COIL_AMPS, COIL_SUPPLY_AMPS)
+COIL_SUPPLY_AMPS = 2 * coil_driver.COIL_AMPS
+COIL_WIRE = power.wire_for(coil_driver.COIL_AMPS, COIL_SUPPLY_AMPS)
 
 _ADAPTER = "a sealed, certified adapter with a DC plug"
 _ORDER_CODES = {"DRV5032FA": "DRV5032FALPG", "DRV5023AJ": "DRV5023AJQLPG"}
@@ -147,10 +148,10 @@ def _chain(layout: Layout, regulator_amps: float) -> Iterator[Item]:
 
 
 def _solenoid() -> Iterator[Item]:
-    yield Item(1, f"{driver.COIL_VOLTS} V {COIL_SUPPLY_AMPS:g} A supply", _ADAPTER)
+    yield Item(1, f"{coil_driver.COIL_VOLTS} V {COIL_SUPPLY_AMPS:g} A supply", _ADAPTER)
     yield Item(1, "two-pole plug and socket that fit no barrel jack, such as GX12", "12 V in")
     for reference, kind in _DRIVER_PARTS.items():
-        yield Item(1, f"{driver.value(reference)} {kind}", reference)
+        yield Item(1, f"{coil_driver.value(reference)} {kind}", reference)
     yield Item(2, "100 nF ceramic capacitor", "at U1 and U2")
     yield Item(1, "LED and 2.2 kΩ resistor", "timing the one-shot")
     yield Item(1, "piece of stripboard, 80 × 50 mm", "the driver")

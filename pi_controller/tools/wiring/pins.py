@@ -2,18 +2,10 @@
 
 from typing import NamedTuple
 
-from hal.chain import PICO_PINS
-from hal.ports import PLAYER_BUTTONS
+from hal.chain import PICO_PINS, PICO_PLACES
+from hal.pi.header import HEADER_PLACES
+from hal.ports import PANEL_BUTTONS, PLAYER_BUTTONS
 from pi_controller.settings import Settings
-
-CONSOLE_BUTTONS = ("up", "down", "left", "right", "roll", "caught", "undo")
-
-# Where GPIO0, 1, 2 and so on are on each board's 40 pins.
-_PI_HEADER = (
-    *(27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33),
-    *(8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13),
-)
-_PICO_HEADER = (1, 2, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16, 17, 19, 20, 21, 22, 24, 25, 26, 27, 29)
 
 
 class Pin(NamedTuple):
@@ -27,7 +19,7 @@ class Pin(NamedTuple):
 
 
 def _gpio(gpio: int, goes_to: str) -> Pin:
-    return Pin(f"GPIO{gpio}", _PI_HEADER[gpio], goes_to)
+    return Pin(f"GPIO{gpio}", HEADER_PLACES[gpio], goes_to)
 
 
 def pi_pins(settings: Settings) -> dict[str, Pin]:
@@ -46,8 +38,8 @@ def pi_pins(settings: Settings) -> dict[str, Pin]:
             pins["scl"] = _gpio(3, "display SCL")
         if console.piezo:
             pins["piezo"] = _gpio(chosen.piezo, "the piezo, through 330 Ω")
-        for name in CONSOLE_BUTTONS:
-            label = f"joystick {name}" if name in CONSOLE_BUTTONS[:4] else name.title()
+        for name in PANEL_BUTTONS:
+            label = f"joystick {name}" if name in PANEL_BUTTONS[:4] else name.title()
             pins[name] = _gpio(getattr(chosen, name), label)
         for name in PLAYER_BUTTONS:
             pins[name] = _gpio(getattr(chosen, name), f"the {name} player's button, through 1 kΩ")
@@ -72,6 +64,6 @@ def pico_pins(settings: Settings) -> dict[str, Pin]:
         "3v3": Pin("3V3 OUT", 36, "the 3.3 V rail of the board's logic"),
         "ground": Pin("GND", 23, "the logic's ground, and one wire to the star ground"),
     } | {
-        use: Pin(f"GP{PICO_PINS[use]}", _PICO_HEADER[PICO_PINS[use]], end)
+        use: Pin(f"GP{PICO_PINS[use]}", PICO_PLACES[PICO_PINS[use]], end)
         for use, end in ends.items()
     }

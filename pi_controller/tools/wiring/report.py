@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from hal import chain
+from engine.text import printable
+from hal import chain, coil_driver
 from hal.ports import PLAYER_BUTTONS, Channel
 from pi_controller.layout import FIRST_LAMP, FIRST_LIFE, Layout
 from pi_controller.settings import Settings
-from pi_controller.tools.names import printable
-from pi_controller.tools.wiring import driver, parts, power
+from pi_controller.tools.wiring import parts, power
 from pi_controller.tools.wiring.pins import pi_pins, pico_pins
 
 _SQUARES = {".": "pellet", "o": "yellow pellet", "_": "no pellet", "S": "S", "M": "M", "C": "cage"}
@@ -104,9 +104,9 @@ def _budget(settings: Settings, layout: Layout, switch: str) -> Iterator[str]:
         draw, source = f"{sensors.regulated_milliamps:.0f} mA", f"a regulator on the {five_volts}"
         rows.append(("Hall switches (VS)", draw, source, f"{amps:g} A", power.wire_for(amps, amps)))
     if settings.has_coil:
-        supply = f"{driver.COIL_VOLTS} V {parts.COIL_SUPPLY_AMPS:g} A"
-        draw = f"{driver.COIL_AMPS:.2f} A for {settings.coil.pulse_ms} ms"
-        rows.append(("Solenoid", draw, supply, driver.value("F1"), parts.COIL_WIRE))
+        supply = f"{coil_driver.COIL_VOLTS} V {parts.COIL_SUPPLY_AMPS:g} A"
+        draw = f"{coil_driver.COIL_AMPS:.2f} A for {settings.coil.pulse_ms} ms"
+        rows.append(("Solenoid", draw, supply, coil_driver.value("F1"), parts.COIL_WIRE))
     yield "## Power budget"
     yield _table(("Rail", "Draws at most", "Supply", "Fuse", "Wire"), rows)
     if settings.lights.fitted:

@@ -1,9 +1,9 @@
 """The drilling template, at 1:1."""
 
+from engine.text import printable
 from engine.whacky.maze import Square
 from hal.chain import input_of
 from pi_controller.layout import Layout
-from pi_controller.tools.names import printable
 from pi_controller.tools.pdf.document import Box, Document
 from pi_controller.tools.pdf.tiles import tile
 from pi_controller.tools.wiring.sizes import PITCHES

@@ -1,7 +1,7 @@
 import pytest
 from gpiozero import Device
 
-from pi_controller.runtime.live import RealClock
+from hal.pi.real_clock import RealClock
 from tests.rig.running import PATIENCE
 
 

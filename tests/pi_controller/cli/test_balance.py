@@ -1,10 +1,10 @@
 import pytest
 
 from engine.whacky.balance import Result
+from engine.whacky.balance_report import report
 from engine.whacky.maze import load_maze
 from engine.whacky.position import Position
 from pi_controller.cli import main
-from pi_controller.cli.balance import report
 
 STARTER = load_maze("starter")
 

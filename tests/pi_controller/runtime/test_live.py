@@ -3,9 +3,9 @@ import signal
 
 import pytest
 
+from hal.pi.real_clock import RealClock
 from hal.sim import VirtualClock
 from pi_controller.runtime import service
-from pi_controller.runtime.live import RealClock
 
 
 @pytest.fixture

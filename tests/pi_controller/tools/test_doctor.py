@@ -8,10 +8,10 @@ from install import DEVICE_GROUPS
 
 from hal.pi import header, holders
 from hal.pi.boot_config import needs
+from hal.pi.probe import Probe
 from pi_controller.cli import main
 from pi_controller.tools.doctor import system
 from pi_controller.tools.doctor.data import check_data
-from pi_controller.tools.doctor.probe import Probe
 from pi_controller.tools.doctor.system import check_pi
 from tests.pi_controller.tools.builders import settings_with
 

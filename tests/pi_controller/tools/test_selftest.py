@@ -2,10 +2,10 @@ import itertools
 
 import pytest
 
+from engine.whacky.drawing import draw_squares
 from hal.limiter import milliamps
 from pi_controller.cli import main
 from pi_controller.tools.harness.opening import simulated_harness
-from pi_controller.tools.harness.terminal import picture
 from pi_controller.tools.selftest import check_part
 from tests.pi_controller.tools.builders import STARTER, builder_for, interfere
 
@@ -234,7 +234,7 @@ def test_a_test_that_is_stopped_sums_up_and_does_not_pass(selftest, monkeypatch)
 
 def test_the_picture_marks_a_square_under_its_numbers():
     maze = builder_for(EVENING)[1].maze
-    assert picture(maze, [maze.square(5, 1)]).splitlines()[:3] == [
+    assert draw_squares(maze, [maze.square(5, 1)]).splitlines()[:3] == [
         "    0  1  2  3  4  5  6",
         " 0 #####################",
         " 1 ### .  _  M  _ [.]###",
