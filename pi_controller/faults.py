@@ -34,6 +34,10 @@ CODES = {
 }
 
 
+class CommandError(Exception):
+    """The command cannot go on. The message gives the cause and the next step."""
+
+
 class Fault(Struct, frozen=True):
     """`words` has the symptom under `[fault]` and what to do under `[cure]`, by `kind`."""
 

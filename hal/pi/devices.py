@@ -8,6 +8,11 @@ from typing import NamedTuple
 SPI_PIN = 10
 PWM_PINS = (12, 13, 18, 19)
 PCM_PIN = 21
+I2C_PINS = (2, 3)
+MAX_PIXELS = 1024
+
+# On GPIO10 a frame must fit the SPI driver's buffer of 4,096 bytes.
+_MAX_PIXELS_ON_SPI = 339
 
 
 class Device(NamedTuple):
@@ -49,3 +54,7 @@ def pixels_device(generation: int | None, pin: int) -> Device | None:
         return SPI
     # rpi_ws281x programs the PWM or PCM unit and a DMA channel by their registers.
     return MEMORY if pin in (*PWM_PINS, PCM_PIN) else None
+
+
+def most_pixels(pin: int) -> int:
+    return _MAX_PIXELS_ON_SPI if pin == SPI_PIN else MAX_PIXELS

@@ -2,7 +2,8 @@
 
 from engine.whacky.maze import Maze, Square, load_maze
 from hal.chain import MAX_CHANNELS, channels_on, chips_for
-from pi_controller.board.map_file import MAX_PIXELS, WiringMap, most_pixels, read_map
+from hal.pi.devices import MAX_PIXELS, most_pixels
+from pi_controller.board.map_file import WiringMap, read_map
 from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.settings import SettingError, Settings
 from pi_controller.settings.checks import blaming

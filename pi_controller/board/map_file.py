@@ -12,13 +12,9 @@ from typing import NamedTuple
 from engine.text import InputError, Statement, read_text, statements
 from engine.whacky.maze import Maze, Square
 from hal.chain import MAX_CHANNELS
+from hal.pi.devices import MAX_PIXELS
 from hal.ports import Channel
-from pi_controller.settings.schema import SPI_PIN
 
-MAX_PIXELS = 1024
-
-# On GPIO10 a frame must fit the SPI driver's buffer of 4,096 bytes.
-_MAX_PIXELS_ON_SPI = 339
 _VERSION = 1
 _USAGE = "X,Y sensor N pixel N"
 
@@ -27,10 +23,6 @@ class WiringMap(NamedTuple):
     channels: dict[Square, Channel]
     pixels: dict[Square, int]
     pixel_count: int
-
-
-def most_pixels(pin: int) -> int:
-    return _MAX_PIXELS_ON_SPI if pin == SPI_PIN else MAX_PIXELS
 
 
 def format_map(wired: WiringMap, maze: Maze) -> str:

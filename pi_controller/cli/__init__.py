@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from engine.text import InputError
 from pi_controller import __version__
+from pi_controller.faults import CommandError
 
 _COMMANDS = {
     "sim": "play on a simulated board in the browser, or run scenarios on it",
@@ -36,10 +37,6 @@ examples:
   whacky run --config whacky.toml     run the board on a Raspberry Pi
   whacky COMMAND --help               more about one command
 """
-
-
-class CommandError(Exception):
-    """The command cannot go on. The message gives the cause and the next step."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,12 +2,11 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option
 from pi_controller.layout import Layout
-from pi_controller.runtime.hardware import HardwareError, hold_hardware
+from pi_controller.runtime.hardware import hold_hardware
 from pi_controller.settings import Settings
 from pi_controller.tools.harness.harness import Harness
 from pi_controller.tools.harness.opening import real_harness, simulated_builder, simulated_harness
@@ -38,14 +37,11 @@ def open_harness(
     """The tool believes in `layout`. The simulator is built to `wiring`, if that differs."""
     if wiring is None and "wiring" in map(str.lower, arguments.fault):
         wiring = shuffled(layout, len(settings.board.pins), layout.pixel_count, seed=0)
-    try:
-        with ExitStack() as stack:
-            if not is_simulated(arguments, settings):
-                yield stack.enter_context(real_harness(settings, layout))
-                return
-            if not (arguments.sim or arguments.fault):
-                stack.enter_context(hold_hardware(settings))
-            builder = simulated_builder(settings, wiring or layout, arguments.fault)
-            yield stack.enter_context(simulated_harness(settings, layout, builder))
-    except HardwareError as error:
-        raise CommandError(str(error)) from None
+    if not is_simulated(arguments, settings):
+        with real_harness(settings, layout) as harness:
+            yield harness
+        return
+    with nullcontext() if arguments.sim or arguments.fault else hold_hardware(settings):
+        builder = simulated_builder(settings, wiring or layout, arguments.fault)
+        with simulated_harness(settings, layout, builder) as harness:
+            yield harness

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pi_controller.cli import CommandError
+from pi_controller.faults import CommandError
 
 if TYPE_CHECKING:
     from pi_controller.tools.pdf.document import Document

@@ -25,8 +25,8 @@ from engine.whacky.computer import LEVELS
 from engine.whacky.dice import Dice
 from engine.whacky.maze import BUILT_IN, Maze, load_maze
 from engine.whacky.position import Catch, Position
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
+from pi_controller.faults import CommandError
 from pi_controller.settings.schema import DiceSettings
 
 _MOST_GAMES = 10_000

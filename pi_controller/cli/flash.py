@@ -12,8 +12,8 @@ import argparse
 
 from hal.flash import FlashError, boot_loader_attached, flash
 from hal.pi.serial_board import find_picos
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
+from pi_controller.faults import CommandError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -18,28 +18,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.whacky.maze import mask_of, squares_in
-from hal.chain import channels_on, chips_for
-from pi_controller.board.layout import load_layout
-from pi_controller.board.map_file import WiringMap, format_map, most_pixels
-from pi_controller.cli import CommandError
+from hal.chain import chips_for
+from pi_controller.board.map_file import WiringMap, format_map
 from pi_controller.cli._harness import add_harness_options, is_simulated, open_harness
 from pi_controller.cli._options import settings_path
-from pi_controller.layout import CONSOLE_PIXELS, Layout
+from pi_controller.faults import CommandError
+from pi_controller.layout import Layout
 from pi_controller.settings import (
-    SettingError,
     Settings,
-    check_together,
     load_settings,
-    with_setting,
 )
-from pi_controller.tools.harness.findings import driver_failure
-from pi_controller.tools.harness.harness import Harness, Stopped
+from pi_controller.tools.harness.harness import Stopped
 from pi_controller.tools.harness.simulated import shuffled
-from pi_controller.tools.mapping.interview import Interview
-from pi_controller.tools.mapping.progress import MapProgress, Subject, save_map
-
-# What the limiter must have left, after the dark pixels, for one that is white.
-_ONE_WHITE_MILLIAMPS = 60
+from pi_controller.tools.mapping.interview import learn_map
+from pi_controller.tools.mapping.progress import MapProgress, save_map
+from pi_controller.tools.mapping.subject import check_all_but_the_map, subject_of, usual_layout
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,12 +57,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     config = settings_path(arguments)
-    settings = load_settings(config, _check_all_but_the_map) if config else Settings()
+    settings = load_settings(config, check_all_but_the_map) if config else Settings()
     if not (settings.has_sensors or (settings.board.fitted and settings.lights.fitted)):
         raise CommandError("These settings have no board with sensors or pixels to map.")
     path = _map_path(arguments, settings, config)
-    usual = _usual_layout(settings)
-    subject = _subject(
+    usual = usual_layout(settings)
+    subject = subject_of(
         settings, usual, arguments.seed if is_simulated(arguments, settings) else None
     )
     layout = replace(usual, pixel_count=subject.last_pixel + 1) if settings.lights.fitted else usual
@@ -77,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     progress = MapProgress(path, subject)
     try:
         with open_harness(arguments, settings, layout, wiring) as harness:
-            wired = _learn(harness, progress, arguments.restart)
+            wired = learn_map(harness, progress, arguments.restart)
             kept = save_map(path, format_map(wired, layout.maze))
             progress.path.unlink()
     except (Stopped, KeyboardInterrupt):
@@ -95,20 +88,6 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _check_all_but_the_map(settings: Settings) -> None:
-    check_together(settings)
-    load_layout(with_setting(settings, "board.map", ""))
-
-
-def _usual_layout(settings: Settings) -> Layout:
-    """The usual order, on as many chips as the game uses now."""
-    usual = load_layout(with_setting(settings, "board.map", ""))
-    try:
-        return replace(usual, chips=max(usual.chips, load_layout(settings).chips))
-    except SettingError:
-        return usual
-
-
 def _map_path(arguments: argparse.Namespace, settings: Settings, config: Path | None) -> Path:
     path: Path = arguments.output or Path("simulated.map")
     if not (arguments.output or is_simulated(arguments, settings)):
@@ -124,36 +103,6 @@ def _map_path(arguments: argparse.Namespace, settings: Settings, config: Path | 
 
 def _same(path: Path, other: Path | str | None) -> bool:
     return other is not None and os.path.realpath(path) == os.path.realpath(other)
-
-
-def _subject(settings: Settings, layout: Layout, seed: int | None) -> Subject:
-    """The chain's length is not known yet, so as many pixels are driven as can be."""
-    first = CONSOLE_PIXELS if layout.console else 0
-    affordable = settings.lights.max_milliamps - _ONE_WHITE_MILLIAMPS
-    count = max(layout.pixel_count, min(most_pixels(settings.pins.pixels), affordable))
-    inputs = channels_on(layout.chips) if layout.chips else len(settings.board.pins)
-    return Subject(
-        layout.maze.rows,
-        inputs if settings.has_sensors else 0,
-        first,
-        (count if settings.lights.fitted else first) - 1,
-        seed,
-    )
-
-
-def _learn(harness: Harness, progress: MapProgress, restart: bool) -> WiringMap:
-    if failure := driver_failure(harness, "sensors") or driver_failure(harness, "pixels"):
-        raise CommandError(str(failure))
-    if not restart:
-        progress.resume()
-    progress.save()
-    if progress.steps:
-        harness.say(f"Going on after {len(progress.steps)} answers. --restart would begin again.")
-    buttons = " Roll is Enter, Caught is n, and Undo is u." if harness.hardware.buttons else ""
-    harness.say(f"End each answer with Enter; u undoes one, and q stops.{buttons}")
-    if harness.down and harness.settings.board.sensors == "latching":
-        harness.say("Pull the handles by hand first, since some pellets are down.")
-    return Interview(harness, progress).run()
 
 
 def _gaps(settings: Settings, layout: Layout, wired: WiringMap) -> Iterator[str]:

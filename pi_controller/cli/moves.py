@@ -13,7 +13,7 @@ from engine.text import InputError, plain, suggest
 from engine.whacky.dice import PIECES, Throw
 from engine.whacky.record import highest_throw, load_record
 from engine.whacky.routes import routes, suppose
-from pi_controller.cli import CommandError
+from pi_controller.faults import CommandError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

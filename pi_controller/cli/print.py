@@ -20,13 +20,13 @@ from urllib.parse import urlsplit
 from engine.moose.deck import load_deck
 from engine.text import suggest
 from engine.whacky.maze import load_maze
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
 from pi_controller.cli._pdf import save
+from pi_controller.faults import CommandError
 from pi_controller.settings import Settings
 from pi_controller.tools.pdf import PAPERS
 from pi_controller.web.address import is_loopback, public_url
-from pi_controller.words import languages
+from pi_controller.words import language_for, languages
 
 _TITLES = {"roll": "print.roll", "moose": "deck.title", "signs": "print.signs"}
 _OPTION_IS_FOR = {"maze": "roll", "backs": "moose", "url": "signs"}
@@ -99,11 +99,7 @@ def _operator_url(settings: Settings) -> str:
 
 
 def _language(typed: str) -> str:
-    """`zh-hant`, `zh_TW` and `zh` all mean zh-Hant."""
-    tag = typed.lower().replace("_", "-")
-    known = {language.lower(): language for language in languages()}
-    related = (known[name] for name in known if name.split("-")[0] == tag.split("-")[0])
-    if language := known.get(tag) or next(related, None):
+    if language := language_for(typed):
         return language
     raise argparse.ArgumentTypeError(f'no words in "{typed}": {suggest(typed, languages())}')
 

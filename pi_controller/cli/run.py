@@ -11,10 +11,8 @@ import argparse
 import logging
 from pathlib import Path
 
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from, settings_path
 from pi_controller.runtime import live
-from pi_controller.runtime.hardware import HardwareError
 from pi_controller.runtime.last_good import load_or_fall_back
 from pi_controller.settings import Settings
 from pi_controller.store import data_folder
@@ -43,8 +41,5 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         settings = settings_from(arguments)
     faults = [("settings", str(mistake))] if mistake else []
-    try:
-        live.play(settings, seed=arguments.seed, faults=faults)
-    except HardwareError as error:
-        raise CommandError(str(error)) from None
+    live.play(settings, seed=arguments.seed, faults=faults)
     return 0

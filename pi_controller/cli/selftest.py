@@ -13,9 +13,9 @@ import argparse
 
 from engine.text import suggest
 from pi_controller.board.layout import load_layout
-from pi_controller.cli import CommandError
 from pi_controller.cli._harness import add_harness_options, open_harness
 from pi_controller.cli._options import settings_from
+from pi_controller.faults import CommandError
 from pi_controller.tools.harness.findings import Finding, exit_status, failed, tally
 from pi_controller.tools.harness.harness import Stopped
 from pi_controller.tools.selftest import PARTS, check_part, fitted_parts

@@ -15,8 +15,8 @@ import threading
 import webbrowser
 from pathlib import Path
 
-from pi_controller.cli import CommandError
 from pi_controller.core.checks import check_settings
+from pi_controller.faults import CommandError
 from pi_controller.games.registry import installed
 from pi_controller.settings import SettingError, Settings, load_settings, with_setting
 

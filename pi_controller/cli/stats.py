@@ -15,8 +15,8 @@ from pathlib import Path
 import msgspec
 
 from pi_controller import store
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
+from pi_controller.faults import CommandError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -15,18 +15,17 @@ from pathlib import Path
 
 from engine.text import InputError, plain
 from engine.whacky.maze import load_maze
+from hal.pi.devices import PCM_PIN
 from pi_controller.board.layout import load_layout
-from pi_controller.cli import CommandError
 from pi_controller.cli._options import add_config_option, settings_from
 from pi_controller.cli._pdf import save
+from pi_controller.faults import CommandError
 from pi_controller.layout import Layout
 from pi_controller.settings import SettingError, Settings, check_together, with_setting
 from pi_controller.tools.pdf import PAPERS
+from pi_controller.tools.wiring import LEAST_PITCH, MOST_PITCH, PITCHES
 from pi_controller.tools.wiring.power import SWITCH_MILLIAMPS, usual_switch
 from pi_controller.tools.wiring.report import report
-from pi_controller.tools.wiring.sizes import LEAST_PITCH, MOST_PITCH, PITCHES
-
-_PIN_FOR_LONG_STRIPS = 21
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +92,7 @@ def _build(settings: Settings, maze: str | None) -> tuple[Settings, Layout]:
     except SettingError as error:
         if error.keys[:1] != ("pins.pixels",):
             raise
-        settings = with_setting(settings, "pins.pixels", _PIN_FOR_LONG_STRIPS)
+        settings = with_setting(settings, "pins.pixels", PCM_PIN)
         check_together(settings)
         layout = load_layout(settings)
         print(f"Note: {error.message}. These tables do the latter.", file=sys.stderr)

@@ -16,6 +16,7 @@ from hal.pi.serial_board import SerialBoard
 from hal.pi.switches import Buttons, PinBoard
 from hal.pi.vitals import Vitals
 from hal.ports import BUTTONS, Board, Hardware
+from pi_controller.faults import CommandError
 from pi_controller.layout import Layout
 from pi_controller.runtime import service
 from pi_controller.settings import Settings
@@ -29,13 +30,9 @@ _HELD_BY_SERVICE = (
 _HELD_BY_PROGRAM = "Another whacky command holds the hardware. End that one first, with Ctrl-C."
 
 
-class HardwareError(Exception):
-    """The hardware cannot be had at all. The message gives the cause and the next step."""
-
-
 def check_computer(settings: Settings, advice: str = _PLAY_INSTEAD) -> None:
     if settings.system.hardware == "pi" and pi_model() is None:
-        raise HardwareError(f"This computer is not a Raspberry Pi. {advice}")
+        raise CommandError(f"This computer is not a Raspberry Pi. {advice}")
 
 
 def open_hardware(settings: Settings, layout: Layout, loop: Loop, seed: int = 0) -> Hardware:
@@ -73,7 +70,7 @@ def _board(settings: Settings, layout: Layout, loop: Loop, gpio: Gpio) -> Board 
 
 @contextmanager
 def hold_hardware(settings: Settings) -> Iterator[None]:
-    """Keeps the hardware for this program, or raises `HardwareError`.
+    """Keeps the hardware for this program, or raises `CommandError`.
 
     The lock is a name in Linux's abstract socket space. Every user can see it, it needs no
     writable disk, and it goes with the process however that ends.
@@ -85,7 +82,7 @@ def hold_hardware(settings: Settings) -> Iterator[None]:
                 try:
                     held.enter_context(_lock_socket()).bind(each)
                 except OSError:
-                    raise HardwareError(hardware_holder(settings) or _HELD_BY_PROGRAM) from None
+                    raise CommandError(hardware_holder(settings) or _HELD_BY_PROGRAM) from None
         yield
 
 

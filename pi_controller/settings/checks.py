@@ -9,12 +9,12 @@ import msgspec
 from msgspec import inspect
 
 from engine.text import InputError, plain, suggest
+from hal.pi.devices import I2C_PINS, SPI_PIN
 from hal.ports import BUTTONS
-from pi_controller.settings.schema import SPI_PIN, Settings
+from pi_controller.settings.schema import Settings
 from pi_controller.words import languages
 
 _OTHER_SPI_PINS = (7, 8, 9, 11)
-_I2C_PINS = (2, 3)
 _TRUTH = {"true": True, "false": False}
 
 
@@ -136,7 +136,7 @@ def _pins_in_use(settings: Settings) -> Iterator[tuple[int, str, str]]:
     if console.fitted:
         named += [*BUTTONS, "piezo"] if console.piezo else BUTTONS
         if console.display:
-            yield from ((pin, "the display's I2C bus", "console.display") for pin in _I2C_PINS)
+            yield from ((pin, "the display's I2C bus", "console.display") for pin in I2C_PINS)
     for name in named:
         yield getattr(settings.pins, name), f"pins.{name}", f"pins.{name}"
     if settings.has_sensors:

@@ -4,8 +4,11 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from engine.moose.cards import HunterOption, Variant
+from engine.moose.game import PathOption
 from engine.whacky.computer import Level as Level
 from engine.whacky.dice import COLOUR_FACES, NUMBER_FACES, WIT_FACES, Monster
+from engine.whacky.position import Catch
 from engine.whacky.turns import Side as Side
 from hal.pi.devices import SPI_PIN as SPI_PIN
 
@@ -34,9 +37,9 @@ class GameSettings(_Section, frozen=True):
     mode: Annotated[
         str, _about(f"The mode at boot: {', '.join(get_args(ModeName))} or a plug-in's.")
     ] = "table"
-    catch: Annotated[
-        Literal["pass", "land"], _about("A monster catches Wit by passing him, or only by landing.")
-    ] = "pass"
+    catch: Annotated[Catch, _about("A monster catches Wit by passing him, or only by landing.")] = (
+        "pass"
+    )
     time_limit_s: Annotated[
         int, _about("For a queue: Whacky ends this long after play begins. 0 is no limit.", 0, 7200)
     ] = 0
@@ -66,13 +69,11 @@ class MooseSettings(_Section, frozen=True):
         Literal["printed", "off", "deck"],
         _about("Enter the points of printed cards, keep no score, or deal on a screen."),
     ] = "printed"
-    variant: Annotated[Literal["easy", "standard", "hard"], _about("4, 6 or 8 piles.")] = "standard"
-    path: Annotated[
-        Literal["open", "clamp"], _about("The path has no ends, or stops at cards 1 and 15.")
-    ] = "open"
-    hunter: Annotated[
-        Literal["cover", "aside"], _about("The hunter covers a pile, or is laid aside.")
-    ] = "cover"
+    variant: Annotated[Variant, _about("4, 6 or 8 piles.")] = "standard"
+    path: Annotated[PathOption, _about("The path has no ends, or stops at cards 1 and 15.")] = (
+        "open"
+    )
+    hunter: Annotated[HunterOption, _about("The hunter covers a pile, or is laid aside.")] = "cover"
     anyone_calls: Annotated[bool, _about("Any player's button calls the hunter.")] = False
     deck: Annotated[str, _about("A deck file. Empty is the built-in deck.")] = ""
     line_ms: Annotated[

@@ -88,30 +88,17 @@ def _describe(name: str, settings: Settings) -> dict[str, object]:
     }
 
 
-@functools.cache
-def _languages() -> tuple[str, ...]:
-    return tuple(words.languages())
-
-
 def pick_language(asked: str | None, accepted: str) -> str:
     """The language for `?lang=`, or else for the browser's Accept-Language header."""
     wishes = sorted(accepted.split(",")[:20], key=_weight, reverse=True)
     tags = [wish.split(";")[0].strip() for wish in wishes if _weight(wish) > 0]
-    for tag in (asked or "", *tags):
-        exact = [code for code in _languages() if code.lower() == tag.lower()]
-        akin = [code for code in _languages() if _primary(code) == _primary(tag)]
-        if exact or akin:
-            return (exact or akin)[0]
-    return words.FALLBACK
+    known = filter(None, map(words.language_for, (asked or "", *tags)))
+    return next(known, words.FALLBACK)
 
 
 def _weight(wish: str) -> float:
     match = re.search(r";\s*q=([01](?:\.\d*)?)", wish)
     return float(match[1]) if match else 1.0
-
-
-def _primary(tag: str) -> str:
-    return re.split("[-_]", tag.lower())[0]
 
 
 def _render(page: str, language: str, facts: Mapping[str, object]) -> str:
@@ -127,7 +114,7 @@ def _render(page: str, language: str, facts: Mapping[str, object]) -> str:
         "page": page,
         "title": blanks[f"title.{page}"],
         "language": language,
-        "languages": "".join(_language_link(code, language) for code in _languages()),
+        "languages": "".join(_language_link(code, language) for code in words.languages()),
         "files": _own_files(page),
         "icon": quote(_fill("icon.svg", {})),
         "figures": _fill("figures.svg", {}),

@@ -17,28 +17,16 @@ def routes(settings: WebSettings) -> list[web.RouteDef]:
         return _picture(await asyncio.to_thread(_qr_code, _watch_url(settings, request)))
 
     return [
-        web.get("/art/card/{notation}.svg", _card),
-        web.get("/art/pose/{notation}.svg", _pose),
-        web.get("/art/figure/{colour}-{animal}.svg", _figure),
+        web.get("/art/card/{notation}.svg", functools.partial(_drawn, card_svg)),
+        web.get("/art/pose/{notation}.svg", functools.partial(_drawn, pose_svg)),
+        web.get("/art/figure/{colour}-{animal}.svg", functools.partial(_drawn, figure_svg)),
         web.get("/art/watch-qr.svg", qr_code),
     ]
 
 
-async def _card(request: web.Request) -> web.Response:
-    return _drawn(card_svg, request.match_info["notation"])
-
-
-async def _pose(request: web.Request) -> web.Response:
-    return _drawn(pose_svg, request.match_info["notation"])
-
-
-async def _figure(request: web.Request) -> web.Response:
-    return _drawn(figure_svg, request.match_info["colour"], request.match_info["animal"])
-
-
-def _drawn(draw: Callable[..., str], *words: str) -> web.Response:
+async def _drawn(draw: Callable[..., str], request: web.Request) -> web.Response:
     try:
-        response = _picture(draw(*words))
+        response = _picture(draw(*request.match_info.values()))
     except (ValueError, KeyError):
         raise web.HTTPNotFound(text="There is no such picture.") from None
     response.headers["Cache-Control"] = "max-age=3600"

@@ -11,8 +11,17 @@ _FOLDER = Path(__file__).parent
 FALLBACK = "en"
 
 
+@functools.cache
 def languages() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+def language_for(tag: str) -> str | None:
+    """Ours that is nearest: `zh-hant`, `zh_TW` and `zh` all mean zh-Hant."""
+    tag = tag.lower().replace("_", "-")
+    known = {language.lower(): language for language in languages()}
+    related = (known[name] for name in known if name.split("-")[0] == tag.split("-")[0])
+    return known.get(tag) or next(related, None)
 
 
 @functools.cache

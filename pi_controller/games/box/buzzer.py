@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hal.ports import PLAYER_BUTTONS
-from pi_controller.games.api import Cue, Push, Refuse, Request
+from pi_controller.games.api import Cue, Push, Refuse, Request, Stage
 from pi_controller.view import Colour, Hint, Light, Rhythm, View, hint
 
 KEYS = ("game.game", "game.winners", "game.rounds_played")
@@ -18,6 +18,12 @@ _ROUNDING_S = 1e-6
 
 def colour_of(player: str) -> Colour:
     return next(colour for colour in _COLOURS if colour == player)
+
+
+def stage_in(phase: str) -> Stage:
+    if phase == "joining":
+        return "fresh"
+    return "over" if phase == "over" else "playing"
 
 
 def lamps(players: Sequence[str], rhythm: Rhythm = "steady") -> tuple[tuple[str, Light], ...]:

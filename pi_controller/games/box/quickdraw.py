@@ -18,10 +18,17 @@ from pi_controller.games.api import (
     Refuse,
     Release,
     Request,
-    Stage,
     Tick,
 )
-from pi_controller.games.box.buzzer import KEYS, Race, colour_of, join, joining_view, lamps
+from pi_controller.games.box.buzzer import (
+    KEYS,
+    Race,
+    colour_of,
+    join,
+    joining_view,
+    lamps,
+    stage_in,
+)
 from pi_controller.view import Light, Ring, Show, View, hint
 
 FEWEST_PLAYERS = 2
@@ -207,12 +214,6 @@ def _result_view(state: Quickdraw) -> View:
     )
 
 
-def stage(state: Quickdraw) -> Stage:
-    if state.phase == "joining":
-        return "fresh"
-    return "over" if state.phase == "over" else "playing"
-
-
 def outcome(state: Quickdraw) -> Outcome:
     winners = state.wins[-1:] if state.phase == "over" else ()
     return Outcome(winners, max(state.rounds_won.values(), default=0))
@@ -239,7 +240,7 @@ QUICKDRAW = Mode(
     begin=lambda settings, maze: Quickdraw(),
     handle=handle,
     view=view,
-    stage=stage,
+    stage=lambda state: stage_in(state.phase),
     outcome=outcome,
     deadline=lambda state: state.until,
     accepts_roll=lambda state, now: state.phase == "joining",

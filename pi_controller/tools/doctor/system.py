@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hal.pi.devices import I2C, MEMORY, SPI, SPI_PIN, Device, pixels_device
+from hal.pi.devices import I2C, I2C_PINS, MEMORY, SPI, SPI_PIN, Device, pixels_device
 from hal.pi.header import header_chip
 from hal.pi.holders import holders
 from hal.pi.probe import Probe
@@ -76,7 +76,9 @@ def _check_header(probe: Probe, settings: Settings, on_spi: bool) -> Iterator[Fi
         yield failed("pins", str(error), "use Raspberry Pi OS's own kernel, and reboot")
         return
     yield passed("pins", f"the header is {chip.path.name}, {chip.label}")
-    buses = [SPI_PIN] * on_spi + [2, 3] * (settings.console.fitted and settings.console.display)
+    buses = [SPI_PIN] * on_spi + [*I2C_PINS] * (
+        settings.console.fitted and settings.console.display
+    )
     running = hardware_holder(settings)
     for pin, holder in held.items():
         expected = (running and holder.may_be_us) or (pin in buses and not holder.label)

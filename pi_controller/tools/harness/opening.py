@@ -37,7 +37,7 @@ def simulated_harness(
 
 @contextmanager
 def real_harness(settings: Settings, layout: Layout) -> Iterator[Harness]:
-    """Raises `HardwareError` if the hardware cannot be had. It is left dark and quiet."""
+    """Raises `CommandError` if the hardware cannot be had. It is left dark and quiet."""
     with ExitStack() as stack:
         check_computer(settings, "Add --sim to try this on the simulator.")
         stack.enter_context(hold_hardware(settings))

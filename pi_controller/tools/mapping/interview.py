@@ -6,7 +6,9 @@ turn, and a press on the lit pellet gives its square.
 
 from engine.whacky.maze import Square, squares_in
 from pi_controller.board.map_file import WiringMap
+from pi_controller.faults import CommandError
 from pi_controller.output.palette import Rgb
+from pi_controller.tools.harness.findings import driver_failure
 from pi_controller.tools.harness.harness import WHITE, Harness
 from pi_controller.tools.harness.questions import (
     NO,
@@ -23,6 +25,21 @@ from pi_controller.tools.mapping.progress import Lesson, MapProgress
 _STILL_TO_COME = (0, 0, 24)
 _END = "end"
 _ROW_AGAIN = "r"
+
+
+def learn_map(harness: Harness, progress: MapProgress, restart: bool) -> WiringMap:
+    if failure := driver_failure(harness, "sensors") or driver_failure(harness, "pixels"):
+        raise CommandError(str(failure))
+    if not restart:
+        progress.resume()
+    progress.save()
+    if progress.steps:
+        harness.say(f"Going on after {len(progress.steps)} answers. --restart would begin again.")
+    buttons = " Roll is Enter, Caught is n, and Undo is u." if harness.hardware.buttons else ""
+    harness.say(f"End each answer with Enter; u undoes one, and q stops.{buttons}")
+    if harness.down and harness.settings.board.sensors == "latching":
+        harness.say("Pull the handles by hand first, since some pellets are down.")
+    return Interview(harness, progress).run()
 
 
 class Interview:

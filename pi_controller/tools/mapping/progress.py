@@ -12,23 +12,11 @@ from engine.text import InputError, read_text
 from engine.whacky.maze import Maze, Square, mask_of
 from hal.ports import Channel
 from pi_controller.store.whole_file import write_whole
+from pi_controller.tools.mapping.subject import Subject
 
 # The service runs as another user, and must read the map.
 _PUBLIC = 0o644
 _AGAIN = 'run "whacky map --restart" to begin again'
-
-
-class Subject(Struct, frozen=True):
-    """The board that is being mapped. Answers about another one are of no use."""
-
-    rows: tuple[str, ...]
-    inputs: int
-    """How many channels there are. 0 with no sensors."""
-    first_pixel: int
-    last_pixel: int
-    """The last that can be driven. It is before `first_pixel` with no lights."""
-    simulated: int | None = None
-    """The seed of the simulator's wiring."""
 
 
 class Lesson(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

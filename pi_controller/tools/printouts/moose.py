@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.moose.cards import PILES, Card
 from engine.moose.game import COLOURS, FIRST_CARD, LAST_CARD, START_CARD
-from engine.moose.poses import ANIMALS
+from engine.moose.poses import ANIMALS, FREE, Hand
 from pi_controller.games.box.art.moose import card_svg, figure_svg, pose_svg
 from pi_controller.tools.pdf.document import INK, Box, square_around
 from pi_controller.tools.printouts import shapes
@@ -17,10 +17,6 @@ _Draw = Callable[[Box], None]
 
 _MARGIN = 10
 _FIGURE = 22
-_POSES = {
-    "bunny": ("straight", "floppy", "top", "side"),
-    "moose": ("wide", "compact", "up", "down"),
-}
 
 
 def print_moose(pdf: Printout, deck: Sequence[Card], backs: bool) -> None:
@@ -41,15 +37,12 @@ def _rules(pdf: Printout) -> None:
     y = pdf.numbered(room._replace(height=room.height - 112), steps, 13)
     y = pdf.heading((room.x, y + 2), pdf.say("print.poses"), room.width)
     y = pdf.paragraph(room.below(y), pdf.say("deck.mirror"), 10, colour=GREY)
-    cells = iter(Box(room.x, y + 2, room.width, 92).grid(4, 2))
-    for animal, forms in _POSES.items():
-        for shape in forms[:2]:
-            for place in forms[2:]:
-                cell, hand = next(cells), f"{animal}.{shape}.{place}"
-                pdf.picture(cell._replace(height=35).inset(1), pose_svg(f"{hand} {hand}"))
-                for row, word in enumerate((shape, place)):
-                    at = cell.centre[0], cell.y + 37 + 4 * row
-                    pdf.text(at, pdf.say(f"deck.{word}"), 9, "centre", fit=cell.width - 2)
+    hands = [hand for animal in ANIMALS for hand in Hand(animal, FREE, FREE).forms()]
+    for hand, cell in zip(hands, Box(room.x, y + 2, room.width, 92).grid(4, 2), strict=True):
+        pdf.picture(cell._replace(height=35).inset(1), pose_svg(f"{hand} {hand}"))
+        for row, word in enumerate((hand.shape, hand.place)):
+            at = cell.centre[0], cell.y + 37 + 4 * row
+            pdf.text(at, pdf.say(f"deck.{word}"), 9, "centre", fit=cell.width - 2)
 
 
 def _poem_and_figures(pdf: Printout) -> None:

@@ -6,7 +6,7 @@ from hal.chain import input_of
 from pi_controller.layout import Layout
 from pi_controller.tools.pdf.document import Box, Document
 from pi_controller.tools.pdf.tiles import tile
-from pi_controller.tools.wiring.sizes import PITCHES
+from pi_controller.tools.wiring import PITCHES
 
 HOLE_RADIUS = 1.0
 

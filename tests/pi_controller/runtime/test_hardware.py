@@ -6,9 +6,9 @@ from hal.pi.vitals import Vitals
 from hal.sim import VirtualClock
 from pi_controller.board.layout import load_layout
 from pi_controller.cli import main
+from pi_controller.faults import CommandError
 from pi_controller.runtime import hardware
 from pi_controller.runtime.hardware import (
-    HardwareError,
     hardware_holder,
     hold_hardware,
     open_hardware,
@@ -75,7 +75,7 @@ def test_one_program_holds_the_hardware_at_a_time(tmp_path, monkeypatch, socket,
     settings = settings_with({"system.data": str(tmp_path)})
     with hold_hardware(settings):
         assert advice in hardware_holder(settings)
-        with pytest.raises(HardwareError, match=advice), hold_hardware(settings):
+        with pytest.raises(CommandError, match=advice), hold_hardware(settings):
             pass
         assert hardware_holder(settings_with({"system.data": str(tmp_path / "other")})) is None
     assert hardware_holder(settings) is None

@@ -16,7 +16,8 @@ from pi_controller.tools.harness.harness import Stopped
 from pi_controller.tools.harness.opening import simulated_harness
 from pi_controller.tools.harness.simulated import shuffled
 from pi_controller.tools.mapping.interview import Interview
-from pi_controller.tools.mapping.progress import MapProgress, Subject
+from pi_controller.tools.mapping.progress import MapProgress
+from pi_controller.tools.mapping.subject import Subject
 from tests.pi_controller.tools.builders import STARTER, builder_for, interfere, settings_with
 
 SMALL = '[board]\nmaze = "first-evening"\n'

@@ -2,7 +2,7 @@
 
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.games.api import Mode
-from pi_controller.games.box.buzzer import KEYS
+from pi_controller.games.box.buzzer import KEYS, stage_in
 from pi_controller.games.box.moose import play, showing
 from pi_controller.games.box.moose.state import Moose, begin
 
@@ -14,7 +14,7 @@ MOOSE = Mode(
     begin=begin,
     handle=play.handle,
     view=showing.view,
-    stage=showing.stage,
+    stage=lambda state: stage_in(state.phase),
     outcome=showing.outcome,
     deadline=lambda state: state.until,
     accepts_roll=play.accepts_roll,

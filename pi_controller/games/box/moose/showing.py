@@ -3,12 +3,11 @@
 import dataclasses
 from typing import Any
 
-from engine.moose.cards import HUNTER, lay
+from engine.moose.cards import HUNTER, PILES, Variant, lay
 from engine.moose.game import FEWEST_PLAYERS, Entry, Game, Round
 from engine.moose.record import write_record
-from pi_controller.games.api import Outcome, Stage
+from pi_controller.games.api import Outcome
 from pi_controller.games.box.buzzer import colour_of, joining_view, lamps
-from pi_controller.games.box.moose.poem import poem
 from pi_controller.games.box.moose.state import Moose
 from pi_controller.view import RING_PIXELS, Light, Ring, Show, View, hint
 
@@ -89,12 +88,6 @@ def _names(players: tuple[str, ...]) -> str:
     return " ".join(players).upper()
 
 
-def stage(state: Moose) -> Stage:
-    if state.phase == "joining":
-        return "fresh"
-    return "over" if state.phase == "over" else "playing"
-
-
 def outcome(state: Moose) -> Outcome:
     """The score is the path card of the leader's rear figure."""
     game = state.game
@@ -159,6 +152,12 @@ def _table(state: Moose) -> dict[str, Any]:
         "entries": [_entry(game, round_, entry) for entry in round_.entries],
         "moved": None if game.current or not round_.entries else _moved(game, round_),
     }
+
+
+def poem(variant: Variant) -> list[tuple[str, str]]:
+    """The keys of each line's halves, in `words`. A shorter poem keeps the last couplet."""
+    lines = [*range(1, PILES[variant] - 1), 7, 8]
+    return [(f"poem.line{line}a", f"poem.line{line}b") for line in lines]
 
 
 def _entry(game: Game, round_: Round, entry: Entry) -> dict[str, Any]:

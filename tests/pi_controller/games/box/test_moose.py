@@ -10,7 +10,7 @@ from engine.text import statements
 from hal.ports import BUTTONS, PLAYER_BUTTONS
 from pi_controller.games.api import Push
 from pi_controller.games.box.moose import MOOSE
-from pi_controller.games.box.moose.poem import poem
+from pi_controller.games.box.moose.showing import poem
 from pi_controller.settings import load_settings
 from pi_controller.simulation import Simulation
 from tests.pi_controller.games.box.box import Box, own_words

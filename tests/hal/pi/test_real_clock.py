@@ -4,8 +4,6 @@ import signal
 import pytest
 
 from hal.pi.real_clock import RealClock
-from hal.sim import VirtualClock
-from pi_controller.runtime import service
 
 
 @pytest.fixture
@@ -61,12 +59,3 @@ def test_a_crash_at_the_moment_of_a_signal_is_still_a_crash(clock):
     clock.call_at(0, lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         clock.run_for(30)
-
-
-def test_the_watchdog_is_fed_four_times_in_its_timeout_while_the_clock_runs(monkeypatch):
-    said, clock = [], VirtualClock()
-    monkeypatch.setattr(service, "notify", said.append)
-    monkeypatch.setenv("WATCHDOG_USEC", "8000000")
-    service.feed_watchdog(clock)
-    clock.run_for(7.9)
-    assert said == ["WATCHDOG=1"] * 4

@@ -1,4 +1,0 @@
-"""From the middle of one square to the next, in millimetres."""
-
-PITCHES = {"full": 26.0, "mini": 13.0}
-LEAST_PITCH, MOST_PITCH = 8, 80
