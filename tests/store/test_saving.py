@@ -147,7 +147,7 @@ def test_work_is_kept_while_the_disk_fails_and_saved_once_when_it_mends(tmp_path
 
 FILL_THE_DISK = """
 import resource, sys
-from pi_controller.store import Result, open_store, read_document
+from pi_controller.store import EndedGame, open_store, read_document
 
 def room(size):
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
@@ -158,7 +158,8 @@ print(store.load("game", dict), store.problem.kind)
 room(100_000)
 store.retry()
 print(store.problem)
-store.save({"game": 6}, Result("2", "table", "", (), 0, 1.0, "time", "#" * 200_000), {"presses": 1})
+large = EndedGame("2", "table", "", (), 0, 1.0, "time", "#" * 200_000)
+store.save({"game": 6}, large, {"presses": 1})
 print(store.problem.kind, read_document(store.folder, "game"))
 room(resource.RLIM_INFINITY)
 store.retry()
