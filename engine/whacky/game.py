@@ -42,7 +42,7 @@ class Game:
     setup: Position
     facts: tuple[Fact, ...] = ()
 
-    @property
+    @cached_property
     def position(self) -> Position:
         return self._positions[-1]
 
@@ -68,9 +68,9 @@ class Game:
         if not route:
             return self
         position = walk(self.position, route)
-        *earlier, move = self.facts
-        move = move._replace(route=move.route + route)
-        return self._known((*earlier, move), (*self._positions[:-1], position))
+        kind, piece, number, walked = self.facts[-1]
+        move = Fact(kind, piece, number, walked + route)
+        return self._known((*self.facts[:-1], move), (*self._positions[:-1], position))
 
     def slip(self, monster: Monster, square: Square) -> Self:
         return self._add(Fact("slip", monster, square))
@@ -95,5 +95,6 @@ class Game:
 
     def _known(self, facts: tuple[Fact, ...], positions: tuple[Position, ...]) -> Self:
         game = type(self)(self.setup, facts)
-        vars(game)["_positions"] = positions  # Where `cached_property` looks first.
+        # This is where `cached_property` looks first.
+        vars(game).update(_positions=positions, position=positions[-1])
         return game

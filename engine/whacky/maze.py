@@ -112,6 +112,13 @@ class Maze:
         """Where one step can take Wit, through the tunnel too."""
         return tuple(self.exits[square].values())
 
+    def around(self, squares: SquareSet) -> SquareSet:
+        """The `neighbours` of all these open squares at once."""
+        width, (floor, west_mouths, east_mouths) = self.width, self._floor_and_mouths
+        west, east = squares & west_mouths, squares & east_mouths
+        beside = (squares ^ west) >> 1 | (squares ^ east) << 1 | squares >> width | squares << width
+        return beside & floor | west << width - 1 | east >> width - 1
+
     def xy(self, square: Square) -> tuple[int, int]:
         return square % self.width, square // self.width
 
@@ -143,6 +150,11 @@ class Maze:
     @cached_property
     def _cells(self) -> str:
         return "".join(self.rows)
+
+    @cached_property
+    def _floor_and_mouths(self) -> tuple[SquareSet, SquareSet, SquareSet]:
+        west = mask_of(mouth for mouth in self.mouths if mouth % self.width == 0)
+        return mask_of(self.squares) ^ 1 << self.cage, west, mask_of(self.mouths) ^ west
 
     def _between(self, start: Square) -> dict[Square, Square]:
         beside = self.neighbours(start)

@@ -143,7 +143,9 @@ class Position:
         if square is None:
             raise self._blocked("Wit", self.wit, direction)
         rest = Move("wit", move.steps_left - 1) if move.steps_left > 1 else None
-        after = replace(self, wit=square, move=rest, pellets=self.pellets & ~(1 << square))
+        pellets = self.pellets & ~(1 << square)
+        # This runs between a press and its light, and `replace` takes twice as long.
+        after = type(self)(self.maze, square, self.monsters, pellets, self.turns, self.catch, rest)
         if square in self.monsters:
             if not self.turns.powered:
                 return after._suicide()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.whacky.dice import Throw
-from engine.whacky.maze import Square, SquareSet
+from engine.whacky.maze import Square, SquareSet, mask_of
 from engine.whacky.position import Move, Position
 
 
@@ -46,6 +46,23 @@ def end_squares(position: Position) -> dict[Square, str]:
     return {way.square: way.route for way in greediest_last}
 
 
+def ends(position: Position) -> SquareSet:
+    """The squares of `end_squares`, found far more quickly without their routes."""
+    maze, move = position.maze, position.move
+    # Where the last pellet can end the move, it matters which ones a route has eaten.
+    if move is None or move.piece != "wit" or position.pellets.bit_count() < move.steps_left:
+        return mask_of(end_squares(position))
+    monsters, yellow = mask_of(position.monsters), position.pellets & maze.yellow
+    weak, powered = (0, 1 << position.wit) if position.turns.powered else (1 << position.wit, 0)
+    suicides = 0
+    for _ in range(move.steps_left):
+        weak, powered = weak and maze.around(weak), powered and maze.around(powered)
+        suicides |= weak & monsters
+        weak &= ~monsters
+        weak, powered = weak & ~yellow, powered | weak & yellow
+    return suicides | weak | powered
+
+
 def shortest_way(position: Position, square: Square) -> str | None:
     """Wit's shortest way to `square` in the steps that he has, with no suicide before it.
 
@@ -53,6 +70,9 @@ def shortest_way(position: Position, square: Square) -> str | None:
     """
     if position.move is None or position.move.piece != "wit":
         return None
+    for direction, neighbour in position.maze.exits[position.wit].items():
+        if neighbour == square:
+            return direction
     # A pellet that nobody can reach keeps the last real one from ending the search.
     endless = replace(position, pellets=position.pellets | 1 << position.maze.cage)
     for layer in _wit_ways(endless, position.move):
@@ -84,7 +104,7 @@ def _pellets_left(way: _Way) -> int:
 def _wit_ways(position: Position, move: Move) -> Iterator[list[_Way]]:
     """For each step in turn, the greediest way to each square.
 
-    This runs between a press and its light, so it keeps only what can end a move early.
+    This can run between a press and its light, so it keeps only what can end a move early.
     """
     maze = position.maze
     layer = [_Way(position.wit, "", position.pellets, position.turns.powered, False)]
@@ -112,10 +132,10 @@ def _monster_ends(position: Position, move: Move) -> dict[Square, str]:
             for before, route in layer.items()
             for direction in before.legal_steps()
         }
-    ends: dict[Square, str] = {}
+    found: dict[Square, str] = {}
     for before, route in layer.items():
         for direction in before.legal_steps():
             square = position.maze.next_to[before.square_of(move.piece)][direction]
-            if square not in ends or before.step(direction).turns.lives < position.turns.lives:
-                ends[square] = route + direction
-    return ends
+            if square not in found or before.step(direction).turns.lives < position.turns.lives:
+                found[square] = route + direction
+    return found

@@ -90,8 +90,11 @@ def facts_of_presses(
         pellet, previous = 1 << square & uneaten, square
         uneaten ^= pellet
         if pellet & maze.yellow or square == squares[-1]:
-            facts += Fact(kind, run), Fact(kind, pellet)
+            if run:
+                facts.append(Fact(kind, run))
+            if pellet:
+                facts.append(Fact(kind, pellet))
             run = 0
         else:
             run |= pellet
-    return [fact for fact in facts if fact.pellets]
+    return facts

@@ -4,10 +4,10 @@ from hypothesis import given, settings, strategies
 
 from engine.whacky.dice import PIECES, Dice, Throw
 from engine.whacky.game import Game
-from engine.whacky.maze import squares_in
+from engine.whacky.maze import mask_of, squares_in
 from engine.whacky.position import Position
 from engine.whacky.record import write_record
-from engine.whacky.routes import end_squares, routes, shortest_way, suppose, walk
+from engine.whacky.routes import end_squares, ends, routes, shortest_way, suppose, walk
 from tests.engine.whacky.playing import mazes, read
 
 GAMES = (mazes(), strategies.sampled_from(["pass", "land"]), strategies.integers(0, 9999))
@@ -85,11 +85,25 @@ def test_end_squares_and_shortest_ways_agree_with_the_list_of_routes(maze, catch
         for piece in ("wit", "red"):
             position = suppose(game.position, Throw(piece, 1 + seed % 5))
             paths = {route: squares_along(position, route) for route in routes(position)}
-            ends = end_squares(position)
-            assert ends.keys() == {path[-1] for path in paths.values()}
-            assert all(paths[route][-1] == square for square, route in ends.items())
+            routed = end_squares(position)
+            assert routed.keys() == {path[-1] for path in paths.values()}
+            assert all(paths[route][-1] == square for square, route in routed.items())
             if piece == "wit" and position.pellets.bit_count() > 5:
                 check_shortest_ways(position, paths)
+
+
+@settings(max_examples=40)
+@given(*GAMES)
+def test_the_ends_are_the_same_without_their_routes(maze, catch, seed):
+    for number, game in enumerate(list(play(maze, catch, seed))[::5]):
+        position = suppose(game.position, Throw("wit", 1 + number % 8))
+        assert ends(position) == mask_of(end_squares(position))
+
+
+@given(mazes())
+def test_the_squares_around_a_square_are_its_neighbours(maze):
+    for square in set(maze.squares) - {maze.cage}:
+        assert maze.around(1 << square) == mask_of(maze.neighbours(square))
 
 
 def check_shortest_ways(position, paths):
