@@ -19,6 +19,8 @@ COLOURS: dict[Colour, Rgb] = {
 # Dim enough that 201 of them leave the limiter room at the default brightness.
 PELLET: Rgb = (110, 95, 70)
 
+STILL = ("steady", "glow")
+
 _DIM = 0.25
 _PULSE_S = 1.2
 _FLASH_S = 0.4
@@ -33,24 +35,19 @@ def dimmed(colour: Rgb, level: float) -> bytes:
     return bytes((int(red * level), int(green * level), int(blue * level)))
 
 
-def moves(light: Light) -> bool:
-    return light.rhythm not in ("steady", "glow")
+_BRIGHT = {name: bytes(colour) for name, colour in COLOURS.items()}
+_GLOWING = {name: dimmed(colour, _DIM) for name, colour in COLOURS.items()}
 
 
 def shade(light: Light, time: float) -> bytes:
     """The light's pixel at that moment."""
-    return dimmed(COLOURS[light.colour], _level(light, time))
-
-
-def _level(light: Light, time: float) -> float:
-    match light.rhythm:
-        case "glow":
-            return _DIM
-        case "pulse":
-            return _DIM + (1 - _DIM) * (1 + math.cos(math.tau * time / _PULSE_S)) / 2
-        case "flash":
-            return float(time % _FLASH_S < _FLASH_S / 2)
-        case "monster":
-            beats = _BEATS.get(light.colour, "#")
-            return 1.0 if beats[int(time / _BEAT_S) % len(beats)] == "#" else _DIM
-    return 1.0
+    colour, rhythm = light.colour, light.rhythm
+    if rhythm == "pulse":
+        level = _DIM + (1 - _DIM) * (1 + math.cos(math.tau * time / _PULSE_S)) / 2
+        return dimmed(COLOURS[colour], level)
+    if rhythm == "monster":
+        beats = _BEATS.get(colour, "#")
+        rhythm = "steady" if beats[int(time / _BEAT_S) % len(beats)] == "#" else "glow"
+    elif rhythm == "flash" and time % _FLASH_S >= _FLASH_S / 2:
+        return bytes(3)
+    return _GLOWING[colour] if rhythm == "glow" else _BRIGHT[colour]

@@ -58,7 +58,7 @@ class Presenter:
         """`epoch` is when the view's own clock read 0. Fault `codes` follow its text."""
         if view.display != self._view.display or codes != self._codes:
             self._text_since = self._text_until = now
-        if self._stale or (view, epoch, codes) != (self._view, self._epoch, self._codes):
+        if self._stale or view != self._view or epoch != self._epoch or codes != self._codes:
             self._view, self._epoch, self._codes, self._stale = view, epoch, codes, False
             self._draw(now)
         if self._tune and self._hardware.piezo:
@@ -74,7 +74,8 @@ class Presenter:
         if pixels:
             steady = self._flash_limiter.steadied(view, now)
             show_age = now - self._epoch - steady.show.since if steady.show else 0.0
-            drawn, moving = self._scene.draw(steady, now, show_age, *self._effects(now))
+            tint, blink = self._effects(now) if self._tint or self._blink else (None, None)
+            drawn, moving = self._scene.draw(steady, now, show_age, tint, blink)
             frame = bytes(drawn).translate(self._brightness)
             if frame != self._frame:
                 self._frame = frame

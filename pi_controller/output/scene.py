@@ -6,7 +6,7 @@ from engine.whacky.maze import Square, SquareSet, squares_in
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.layout import CONSOLE_PIXELS, FIRST_LAMP, FIRST_LIFE, Layout
 from pi_controller.output import waves
-from pi_controller.output.palette import COLOURS, PELLET, moves, shade
+from pi_controller.output.palette import COLOURS, PELLET, STILL, shade
 from pi_controller.view import RING_PIXELS, Light, Ring, View
 
 _TUMBLE_STEPS_PER_S = 36
@@ -59,31 +59,27 @@ class Scene:
             yellow = shade(_YELLOW_PELLET, time)
             for at in self._pulsing:
                 frame[at] = yellow
-        moving = bool(self._pulsing or view.show or tint or blink)
+        places, moving = self._places, bool(self._pulsing or view.show or tint or blink)
         for square, light in view.marks:
-            self._fill(frame, 1 << square, shade(light, time))
-            moving = moving or moves(light)
-        if blink and blink.square is not None and any(shade(_BLINK, blink.age)):
-            self._fill(frame, 1 << blink.square, _RED)
+            if square in places:
+                frame[places[square]] = shade(light, time)
+            moving = moving or light.rhythm not in STILL
+        if blink and blink.square in places and any(shade(_BLINK, blink.age)):
+            frame[places[blink.square]] = _RED
         if self._layout.console:
             moving |= _draw_console(frame, view, time, show_age, blink)
         return frame, moving
 
-    def _fill(self, frame: bytearray, squares: SquareSet, colour: bytes) -> None:
-        places = self._places
-        while squares:
-            square = squares.bit_length() - 1
-            squares ^= 1 << square
-            if square in places:
-                frame[places[square]] = colour
-
     def _light_pellets(self, pellets: SquareSet) -> None:
-        changed, self._pellets = pellets ^ self._pellets, pellets
-        self._fill(self._backdrop, changed & pellets, _LIT)
-        self._fill(self._backdrop, changed & ~pellets, _OFF)
+        places, changed, self._pellets = self._places, pellets ^ self._pellets, pellets
         if changed & self._yellow:
             lit = squares_in(pellets & self._yellow)
-            self._pulsing = [self._places[square] for square in lit if square in self._places]
+            self._pulsing = [places[square] for square in lit if square in places]
+        while changed:
+            square = changed.bit_length() - 1
+            changed ^= 1 << square
+            if square in places:
+                self._backdrop[places[square]] = _LIT if pellets >> square & 1 else _OFF
 
     def _tinted(self, tint: Tint) -> bytearray:
         wave = waves.TINTS[tint.name]
@@ -106,12 +102,12 @@ def _draw_console(
         frame[: 3 * CONSOLE_PIXELS] = shade(Light(colour, "flash"), show_age) * CONSOLE_PIXELS
     if view.ring:
         frame[: 3 * RING_PIXELS] = _ring(view.ring, time)
-        moving = view.ring.tumbling or moves(view.ring.light)
+        moving = view.ring.tumbling or view.ring.light.rhythm not in STILL
     frame[3 * FIRST_LIFE : 3 * (FIRST_LIFE + view.lives)] = _LIFE * view.lives
     for button, light in view.lamps:
         at = 3 * _LAMPS[button]
         frame[at : at + 3] = shade(light, time)
-        moving = moving or moves(light)
+        moving = moving or light.rhythm not in STILL
     if blink:
         # On the board the ring must never pass for a throw, and on the box the lamps are players.
         on_board = view.pellets or view.lives
@@ -126,4 +122,4 @@ def _ring(ring: Ring, time: float) -> bytes:
     if ring.tumbling:
         place = int(time * _TUMBLE_STEPS_PER_S) % RING_PIXELS
         return (_OFF * place + lit).ljust(3 * RING_PIXELS, b"\0")
-    return (lit * min(ring.count, RING_PIXELS)).ljust(3 * RING_PIXELS, b"\0")
+    return (lit * ring.count + _OFF * RING_PIXELS)[: 3 * RING_PIXELS]

@@ -125,8 +125,11 @@ def stage(state: Match) -> Stage:
     """A game is fresh until a person throws, even if the computer has."""
     if state.position.winner:
         return "over"
-    sides = {throwing.side_of(fact.piece) for fact in state.game.facts if fact.kind == "move"}
-    return "playing" if sides - dict(state.computer).keys() else "fresh"
+    computers = dict(state.computer)
+    for fact in state.game.facts:
+        if fact.kind == "move" and throwing.side_of(fact.piece) not in computers:
+            return "playing"
+    return "fresh"
 
 
 def outcome(state: Match) -> Outcome:

@@ -65,7 +65,8 @@ class Match(Struct, frozen=True):
     @property
     def computers_level(self) -> Level | None:
         """Its level, if the computer is the one to act."""
-        return None if self.position.winner else dict(self.computer).get(self.side)
+        playing = self.computer and not self.position.winner
+        return dict(self.computer).get(self.side) if playing else None
 
     @property
     def passing(self) -> bool:
@@ -82,14 +83,12 @@ def refused(match: Match, why: str, square: Square | None = None) -> Reply:
 
 def going_on(match: Match, game: Game, now: float) -> Match:
     """The match after any change to its game, waiting for what comes next."""
-    match = replace(match, game=game, news=None, undoing=False, last_press=None)
-    match = replace(match, progress=None, plan="")
-    if not game.position.move:
-        match = replace(match, tray=throwing.clear(match.tray))
-    if match.computers_level:
-        return replace(match, wake_at=now + _COMPUTER_THROWS_S)
-    stalls_at = max(now, match.tray.stops_at or now) + _POINT_TO_JOYSTICK_S
-    return replace(match, wake_at=stalls_at if game.position.move else None)
+    move = game.position.move
+    tray = match.tray if move else throwing.clear(match.tray)
+    stalls_at = max(now, tray.stops_at or now) + _POINT_TO_JOYSTICK_S if move else None
+    match = replace(match, game=game, tray=tray, wake_at=stalls_at, progress=None, plan="")
+    match = replace(match, news=None, undoing=False, last_press=None)
+    return replace(match, wake_at=now + _COMPUTER_THROWS_S) if match.computers_level else match
 
 
 def throw(match: Match, now: float, dice: Dice) -> Reply:

@@ -1,13 +1,12 @@
 """What a refereed game looks like, on the board and on a page."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from engine.whacky.dice import PIECES
-from engine.whacky.maze import Square, mask_of
+from engine.whacky.dice import MONSTERS, PIECES
+from engine.whacky.maze import Square, mask_of, squares_in
 from engine.whacky.position import Move, Position
-from engine.whacky.routes import end_squares
+from engine.whacky.routes import ends
 from pi_controller.games.whacky import throwing
 from pi_controller.games.whacky.refereeing.match import Match
 from pi_controller.view import Hint, Light, Ring, Show, View, hint
@@ -16,6 +15,9 @@ from pi_controller.view import Hint, Light, Ring, Show, View, hint
 _END = Light("green", "glow")
 _END_WITH_PELLET = Light("green")
 _NEXT_STEP = Light("green", "pulse")
+_MONSTERS = [Light(monster, "monster") for monster in MONSTERS]
+
+_Marks = list[tuple[Square, Light]]
 
 
 def view(match: Match) -> View:
@@ -24,10 +26,10 @@ def view(match: Match) -> View:
         return View(hint("wit_wins"), "WIT WINS", lives=turns.lives, show=Show("win", 0.0))
     if turns.winner:
         return View(hint("monsters_win"), "MONS WIN", position.pellets, show=Show("loss", 0.0))
-    marks, tumbling = tuple(_pieces(position)), match.tray.stops_at is not None
+    marks, tumbling = _pieces(position), match.tray.stops_at is not None
     if position.move and not tumbling:
         words, display = _about_the_move(match, position.move)
-        marks = (*_targets(match), *marks)
+        marks = _targets(match) + marks
         light = Light(throwing.colour_of(position.move.piece))
         ring: Ring | None = Ring(position.move.steps_left, light)
     else:
@@ -38,7 +40,7 @@ def view(match: Match) -> View:
         display = f"PASS {display}" if match.news == "passed" else display
     mover = position.move or match.tray.shown
     lamps = throwing.mover_lamp(mover.piece) if mover else throwing.turn_lamps(match.side)
-    return View(words, display, position.pellets, marks, ring, turns.lives, lamps)
+    return View(words, display, position.pellets, tuple(marks), ring, turns.lives, lamps)
 
 
 def report(match: Match) -> dict[str, Any]:
@@ -50,7 +52,7 @@ def report(match: Match) -> dict[str, Any]:
         "mover": move.piece if move else None,
         "steps_left": move.steps_left if move else 0,
         "steps": [list(maze.xy(square)) for square in _next_squares(position)],
-        "ends": [list(maze.xy(square)) for square in _ends(position)],
+        "ends": [list(maze.xy(square)) for square, _ in _ends(position)],
         "computer": match.computers_level is not None,
         "side": people[0] if len(people) == 1 else None,
         "level": level,
@@ -90,23 +92,22 @@ def _about_the_throw(match: Match) -> Hint:
     return hint("throw_or_spend" if turns.saved_powers else "throw", side=match.side)
 
 
-def _pieces(position: Position) -> Iterator[tuple[Square, Light]]:
+def _pieces(position: Position) -> _Marks:
     """The one that is moving comes last, so that it shows in the cage and as it passes another."""
     mover = position.move.piece if position.move else None
     powered = position.turns.powered if mover == "wit" else position.turns.power_rolls
-    wit = Light("yellow", "pulse" if powered else "steady")
-    for piece in sorted(PIECES, key=lambda piece: piece == mover):
-        light = wit if piece == "wit" else Light(piece, "monster")
-        yield position.square_of(piece), light
+    wit = position.wit, Light("yellow", "pulse" if powered else "steady")
+    marks = [wit, *zip(position.monsters, _MONSTERS, strict=True)]
+    if mover:
+        marks.append(marks.pop(PIECES.index(mover)))
+    return marks
 
 
-def _targets(match: Match) -> Iterator[tuple[Square, Light]]:
-    position = match.position
-    if not match.computers_level:
-        for square in _ends(position):
-            yield square, _END_WITH_PELLET if position.pellets >> square & 1 else _END
+def _targets(match: Match) -> _Marks:
+    marks = [] if match.computers_level else _ends(match.position)
     if match.news == "stalled":
-        yield from ((square, _NEXT_STEP) for square in _next_squares(position))
+        return marks + [(square, _NEXT_STEP) for square in _next_squares(match.position)]
+    return marks
 
 
 def _next_squares(position: Position) -> list[Square]:
@@ -117,5 +118,6 @@ def _next_squares(position: Position) -> list[Square]:
 
 
 @lru_cache(maxsize=1)
-def _ends(position: Position) -> tuple[Square, ...]:
-    return tuple(sorted(end_squares(position)))
+def _ends(position: Position) -> _Marks:
+    up = position.pellets
+    return [(at, _END_WITH_PELLET if up >> at & 1 else _END) for at in squares_in(ends(position))]
