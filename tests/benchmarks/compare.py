@@ -28,10 +28,12 @@ from tests.benchmarks.running import running
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">=": operator.ge}
 # Each figure's key, title and format, and what its ratio to MPF's must be.
 _ROWS = [
-    ("in_process_p50", "Press to frame, median (µs)", ",.0f", ("<=", 1)),
-    ("in_process_p99", "Press to frame, 99th percentile (µs)", ",.0f", ("<=", 1)),
+    ("in_process_p50", "Press to frame in table, median (µs)", ",.0f", ("<=", 1)),
+    ("in_process_p99", "  99th percentile (µs)", ",.0f", ("<=", 1)),
     ("from_pipe_p50", "  from the pipe, median (µs)", ",.0f", None),
     ("from_pipe_p99", "  from the pipe, 99th percentile (µs)", ",.0f", None),
+    ("referee_p50", "Press to frame in referee, median (µs)", ",.0f", ("<=", 1)),
+    ("referee_p99", "  99th percentile (µs)", ",.0f", ("<=", 1)),
     ("flood", "Presses a second in a flood", ",.0f", (">=", 2)),
     ("show_cpu", "CPU for a show at 30 frames a second (%)", ".2f", ("<=", 0.25)),
     ("show_fps", "  frames a second reached", ".1f", None),

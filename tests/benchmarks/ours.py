@@ -11,10 +11,11 @@ from tests.benchmarks.figures import (
     SENSORS,
     cpu_seconds,
     peak_mib,
+    require,
     show_figures,
     spread,
 )
-from tests.benchmarks.running import LIT, running
+from tests.benchmarks.running import LIT, ends_lit, running
 
 # The dice tumble and the opening show runs, as before a player's first step.
 _OPENING_S = 1.2
@@ -29,6 +30,10 @@ def measure(scratch, effort):
         figures["memory_with_web"] = peak_mib(run.process.pid)
         figures["strip_memory"] = peak_mib(run.status()["strip"])
         figures |= _flood(run, effort.flood_boards) | _show(run, effort.show_s)
+    with running(scratch, mode="referee") as run:
+        run.first_light_s()
+        _load_a_page(run)
+        figures |= _refereed(run, effort.paced_boards)
     with running(scratch, web=False) as run:
         run.first_light_s()
         _flood(run, boards=1)
@@ -37,10 +42,14 @@ def measure(scratch, effort):
 
 
 def profile(scratch):
-    with running(scratch) as run:
-        run.first_light_s()
-        _load_a_page(run)
-        for title, press in ("One by one", _press_one_by_one), ("In a flood", _press_at_once):
+    for title, mode, press in (
+        ("One by one", "table", _press_one_by_one),
+        ("In a flood", "table", _press_at_once),
+        ("Refereed", "referee", lambda run: run.walk(LIT)),
+    ):
+        with running(scratch, mode=mode) as run:
+            run.first_light_s()
+            _load_a_page(run)
             _open_a_game(run, _OPENING_S)
             run.ask("profile")
             press(run)
@@ -93,6 +102,20 @@ def _paced(run, boards):
         | spread("from_pipe", sent, handed)
         | spread("strip", to_strip, from_strip)
     )
+
+
+def _refereed(run, boards):
+    read, handed = [], []
+    for _ in range(boards):
+        _open_a_game(run, _OPENING_S)
+        _, steps_left = run.walk(LIT)
+        board_read, board_handed, stamps = run.timed(LIT)
+        frames = dict(stamps["frames"])
+        for steps, handed_ns in zip(steps_left, board_handed, strict=True):
+            require(bool(ends_lit(frames[handed_ns])) == bool(steps), "the end squares were wrong")
+        read += board_read
+        handed += board_handed
+    return spread("referee", read, handed)
 
 
 def _flood(run, boards):

@@ -73,6 +73,8 @@ def measure(folder, effort):
     with _running(folder) as machine:
         time.sleep(2)
         figures = {"startup": machine.startup_s} | _paced(machine, effort.paced_boards * SENSORS)
+        # MPF has no rules to apply, so its one figure stands beside both of our modes.
+        figures |= {f"referee_p{p}": figures[f"in_process_p{p}"] for p in (50, 99)}
         figures["memory"] = figures["memory_with_web"] = peak_mib(machine.process.pid)
         return figures | _flood(machine) | _show(machine, effort.show_s)
 

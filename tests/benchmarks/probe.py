@@ -12,7 +12,9 @@ from hal.link import Link
 from hal.pi import serial_board
 from hal.pi.pixels import NeoPixels
 from pi_controller.cli import main
+from pi_controller.commands import Tap
 from pi_controller.core.controller import Controller
+from pi_controller.games.whacky import throwing
 
 # A Pico has at most three full reports of 16 presses in flight, so no read is larger.
 serial_board._READ_BYTES = 3 * 79
@@ -69,6 +71,11 @@ def answer(controller, hardware):
         case b"hold-roll" | b"release-roll" as word:
             pin = sys.modules["gpiozero"].Device.pin_factory.pin(controller.settings.pins.roll)
             (pin.drive_low if word == b"hold-roll" else pin.drive_high)()
+        case b"hurry-the-dice":
+            # A throw would take seconds. The waits are only numbers, so a press does the same work.
+            throwing.TUMBLE_S = throwing._AFTER_THROW_S = throwing._AFTER_PRESS_S = 0.001
+        case b"tap-roll":
+            controller.command(Tap("roll"))
         case b"profile":
             from cProfile import Profile
 
@@ -88,6 +95,9 @@ def describe(controller, hardware):
     return {
         "stage": status.stage,
         "pellets": len(status.pellets),
+        "wits_steps": status.report["steps_left"] if status.report.get("mover") == "wit" else 0,
+        "tumbling": bool(status.view.ring and status.view.ring.tumbling),
+        "accepts_roll": controller.accepts_roll(),
         "faults": [repr(fault) for fault in status.faults],
         "strip": strip and strip.pid,
     }

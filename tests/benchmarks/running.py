@@ -6,14 +6,16 @@ import shutil
 import subprocess
 import sys
 import time
+from bisect import bisect
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hal.chain import chips_for
 from pi_controller.board.map_file import WiringMap, format_map
 from pi_controller.layout import CONSOLE_PIXELS
-from tests.benchmarks.figures import PATIENCE_S, PIXELS, SENSORS, environment, require
+from tests.benchmarks.figures import PATIENCE_S, PIXELS, PRESS_GAP_S, SENSORS, environment, require
 from tests.benchmarks.pico import Pico, presses_in
 from tests.benchmarks.room import room
 
@@ -21,7 +23,12 @@ LIT = range(PIXELS - CONSOLE_PIXELS)
 """The channels whose pellets have a pixel, since the console takes the first 21. Only they are
 timed."""
 
+_MOST_TRIES = 1000
+
+# The monsters throw only sevens, so they stay in the cage and out of Wit's way.
 _SETTINGS = """\
+game = {{mode = "{mode}"}}
+dice = {{number = [7]}}
 board = {{maze = "room.maze", map = "room.map", port = "{port}"}}
 web = {{enabled = {web}, host = "127.0.0.1", port = 0}}
 system = {{hardware = "mock", data = "data"}}
@@ -29,12 +36,12 @@ system = {{hardware = "mock", data = "data"}}
 
 
 @contextmanager
-def running(scratch, web=True, data=None):
+def running(scratch, web=True, data=None, mode="table"):
     """`data` is a data folder to start from a copy of."""
     with TemporaryDirectory(dir=scratch) as folder:
         if data:
             shutil.copytree(data, Path(folder, "data"))
-        run = Run(Path(folder), web)
+        run = Run(Path(folder), web, mode)
         try:
             run.play_the_first_presses()
             yield run
@@ -43,11 +50,12 @@ def running(scratch, web=True, data=None):
 
 
 class Run:
-    def __init__(self, folder, web):
+    def __init__(self, folder, web, mode):
+        self._mode = mode
         self.pico = Pico(chips_for(SENSORS))
         _write_board(folder)
         config = folder / "whacky.toml"
-        config.write_text(_SETTINGS.format(port=self.pico.port, web=str(web).lower()))
+        config.write_text(_SETTINGS.format(port=self.pico.port, web=str(web).lower(), mode=mode))
         self.log = folder / "log"
         self._spawned_ns = time.monotonic_ns()
         with self.log.open("w") as log:
@@ -64,7 +72,11 @@ class Run:
         """Start-up ends when a press has changed a frame. Three can be lifted as a pull."""
         self.pico.serve(PATIENCE_S, lambda: self.pico.session is not None or self.process.poll())
         self._require(self.pico.session is not None, "it never greeted the Pico")
-        self.pico.set(LIT[:3], down=True)
+        if self._mode == "referee":
+            self.ask("hurry-the-dice")
+            self.walk(LIT[:3])
+        else:
+            self.pico.set(LIT[:3], down=True)
         _, handed, stamps = self.timed(LIT[:3])
         self.startup_s = (handed[0] - self._spawned_ns) / 1e9
         self._shown = stamps["shown"]
@@ -84,15 +96,35 @@ class Run:
         self.ask("release-roll")
         self._require(self.status()["pellets"] == SENSORS, "the new game lacks pellets")
 
+    def walk(self, channels):
+        """Presses each in turn as Wit's next step, and throws whenever he has none left.
+
+        Returns when each was sent, and how many steps it left him.
+        """
+        sent, steps_left, steps = [], [], 0
+        for channel in channels:
+            steps = steps or self._throw_until_wit_moves()
+            time.sleep(PRESS_GAP_S)
+            sent.append(self.pico.set([channel], down=True))
+            steps_left.append(steps := steps - 1)
+        return sent, steps_left
+
     def timed(self, channels):
-        """When each press was read, and when the frame that puts its pellet out was handed over."""
+        """When each press was read, and when the frame that shows it was handed over."""
         self.pico.serve(0.05)
         self.wait_for(lambda: self.status()["pellets"] == SENSORS - len(self.pico.down))
         stamps = self.ask("stamps")
         read = presses_in(stamps["reads"])
-        handed = [self._put_out(channel, stamps["frames"]) for channel in channels]
-        for channel, handed_ns in zip(channels, handed, strict=True):
-            self._require(read[channel] < handed_ns, f"pellet {channel} went out before its press")
+        times, frames = zip(*stamps["frames"], strict=True)
+        shows = _wit_is_on if self._mode == "referee" else _is_out
+        handed = []
+        for channel in channels:
+            # A batch is drawn before the loop does anything else, so this frame is its own.
+            after = bisect(times, read[channel])
+            changed = 0 < after < len(frames) and shows(channel, frames[after])
+            changed = changed and not shows(channel, frames[after - 1])
+            self._require(changed, f"the frame after press {channel} did not show it")
+            handed.append(times[after])
         return [read[channel] for channel in channels], handed, stamps
 
     def status(self):
@@ -124,18 +156,43 @@ class Run:
         self.process.communicate()
         self.pico.close()
 
-    def _put_out(self, channel, frames):
-        start, was_lit = 3 * (CONSOLE_PIXELS + channel), False
-        for handed_ns, frame in frames:
-            lit = any(frame[start : start + 3])
-            if was_lit and not lit:
-                return handed_ns
-            was_lit = lit
-        return self._require(False, f"no frame put out pellet {channel}")
+    def _throw_until_wit_moves(self):
+        for _ in range(_MOST_TRIES):
+            self.pico.serve(PRESS_GAP_S)
+            status = self.status()
+            if status["wits_steps"] and not status["tumbling"]:
+                return status["wits_steps"]
+            if status["accepts_roll"]:
+                self.ask("tap-roll")
+        return self._require(False, "Wit never got a throw")
 
     def _require(self, condition, problem):
         if not condition:
             require(False, f"whacky run: {problem}. Its log:\n{self.log.read_text()[-3000:]}")
+
+
+def ends_lit(frame):
+    """Only an end square is green."""
+    return sum(red == 0 and green > blue for red, green, blue in map(partial(_pixel, frame), LIT))
+
+
+def _pixel(frame, channel):
+    start = 3 * (CONSOLE_PIXELS + channel)
+    return frame[start : start + 3]
+
+
+def _is_out(channel, frame):
+    return not any(_pixel(frame, channel))
+
+
+def _wit_is_on(channel, frame):
+    """He is yellow, but so is a yellow pellet, so he must also have left the square before."""
+
+    def is_yellow(channel):
+        red, green, blue = _pixel(frame, channel)
+        return red and green and not blue
+
+    return is_yellow(channel) and not (channel and is_yellow(channel - 1))
 
 
 def _write_board(folder):
