@@ -66,7 +66,11 @@ def split_lines(text: str) -> list[str]:
 
 def plain(text: str) -> str:
     """Turns full-width characters and look-alike punctuation into ASCII."""
-    return unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    if text.isascii():
+        return text
+    # A piece at a time, since a run of accents takes time by the square of its length.
+    normal = re.sub(".{1,500}", lambda piece: unicodedata.normalize("NFKC", piece[0]), text)
+    return normal.translate(_LOOKALIKES)
 
 
 def suggest(word: str, choices: Collection[str]) -> str:

@@ -1,7 +1,7 @@
 """Turns plain values into `Settings`, and says which key is wrong and what would be right."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,11 +11,19 @@ from msgspec import inspect
 from engine.text import InputError, plain, suggest
 from hal.pi.devices import I2C_PINS, SPI_PIN
 from hal.ports import BUTTONS
-from pi_controller.settings.schema import Settings
+from pi_controller.settings.schema import SECRETS, SHAPE, Settings
 from pi_controller.words import languages
 
 _OTHER_SPI_PINS = (7, 8, 9, 11)
 _TRUTH = {"true": True, "false": False}
+# As long as a path may be on Linux.
+_LONGEST_TEXT = 4096
+
+SECRET_NAME = "|".join(key.partition(".")[2] for key in SECRETS)
+"""A pattern for the name of any secret, without its section."""
+_SWALLOWED_SECRET = re.compile(rf"(?i)\b({SECRET_NAME})[\"']?\s*=")
+# A lost or misplaced "=" makes a key of the secret: pin246810, or 246810.
+_SECRET_IN_A_KEY = re.compile(rf"(?s)(?:({SECRET_NAME})(?=...)|\d{{3}}).*")
 
 
 class SettingError(InputError):
@@ -37,7 +45,7 @@ def blaming(key: str) -> Iterator[None]:
 
 def to_settings(values: Mapping[str, Any]) -> Settings:
     """Checks each value on its own. `check_together` checks them against each other."""
-    return msgspec.convert(_checked(values, inspect.type_info(Settings), ""), Settings)
+    return msgspec.convert(_checked(values, SHAPE, ""), Settings)
 
 
 def _checked(value: Any, kind: inspect.Type, key: str) -> Any:
@@ -45,25 +53,29 @@ def _checked(value: Any, kind: inspect.Type, key: str) -> Any:
         return _checked(value, kind.type, key)
     if isinstance(kind, inspect.StructType):
         return _checked_section(value, kind, key)
+    if isinstance(value, str) and key not in SECRETS and _SWALLOWED_SECRET.search(plain(value)):
+        raise SettingError(f"{key} has another setting inside its quotes: close them sooner", key)
     if isinstance(kind, inspect.VarTupleType):
         if not isinstance(value, list | tuple):
-            raise SettingError(f"{key} is {_shown(value)}, and must be a list such as [1, 2]", key)
+            example = _example(kind.item_type)
+            raise _wrong(key, value, f"must be a list such as {example}")
         return [_checked(item, kind.item_type, key) for item in value]
+    word = "" if _holds_more(value) else plain(str(value)).strip().lower()
     if isinstance(kind, inspect.IntType):
-        return _checked_number(value, kind, key)
-    word = plain(str(value)).strip().lower()
+        return _checked_number(value, word, kind, key)
     if isinstance(kind, inspect.BoolType):
         if word not in _TRUTH:
-            raise SettingError(f"{key} is {_shown(value)}, and must be true or false", key)
+            raise _wrong(key, value, "must be true or false")
         return _TRUTH[word]
     if isinstance(kind, inspect.LiteralType):
         choices = {str(choice).lower(): choice for choice in kind.values}
-        if word not in choices:
-            raise SettingError(f"{key} is {_shown(value)}: {suggest(word, choices)}", key)
-        return choices[word]
-    if not isinstance(value, str):
-        raise SettingError(f"{key} is {_shown(value)}, and must be text in quotes", key)
-    return word if key == "game.mode" else value
+        if word in choices:
+            return choices[word]
+        if key in SECRETS:
+            raise _wrong(key, value, f"may hold only {', '.join(choices)}")
+        raise SettingError(f"{key} is {_shown(value)}: {suggest(word[:40], choices)}", key)
+    text = _checked_text(value, key)
+    return word if key == "game.mode" else text
 
 
 def _checked_section(values: Any, kind: inspect.StructType, key: str) -> dict[str, Any]:
@@ -75,34 +87,67 @@ def _checked_section(values: Any, kind: inspect.StructType, key: str) -> dict[st
         name = typed.lower()
         inner = f"{key}.{name}".lstrip(".")
         if name not in fields:
-            raise SettingError(f"unknown setting {inner}: {_nearest(inner, name, fields)}", inner)
+            raise SettingError(_unknown(key, name, fields), inner)
         if name in checked:
             raise SettingError(f"{inner} is set twice: remove one", inner)
         checked[name] = _checked(value, fields[name], inner)
     return checked
 
 
-def _nearest(key: str, name: str, siblings: Mapping[str, object]) -> str:
+def _unknown(section: str, name: str, siblings: Iterable[str]) -> str:
+    name = _SECRET_IN_A_KEY.sub(r"\1…", name)[:40]
+    prefix = f"{section}.".lstrip(".")
     everything = msgspec.to_builtins(Settings())
-    sections = {section: keys for section, keys in everything.items() if isinstance(keys, dict)}
-    misplaced = [f"{section}.{name}" for section, keys in sections.items() if name in keys]
-    return suggest(key, misplaced or [key.removesuffix(name) + other for other in siblings])
+    sections = {other: keys for other, keys in everything.items() if isinstance(keys, dict)}
+    misplaced = [f"{other}.{name}" for other, keys in sections.items() if name in keys]
+    advice = suggest(prefix + name, misplaced or [prefix + other for other in siblings])
+    return f"unknown setting {prefix}{name}: {advice}"
 
 
-def _checked_number(value: Any, kind: inspect.IntType, key: str) -> int:
-    text = plain(str(value)).strip()
-    if not re.fullmatch(r"[+-]?[0-9]{1,30}(\.0*)?", text):
-        raise SettingError(f"{key} is {_shown(value)}, and must be a whole number", key)
-    number = int(text.partition(".")[0])
+def _checked_number(value: Any, word: str, kind: inspect.IntType, key: str) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]{1,30}(\.0*)?", word):
+        raise _wrong(key, value, "must be a whole number")
+    number = int(word.partition(".")[0])
     if kind.ge is not None and number < kind.ge:
-        raise SettingError(f"{key} is {number}, and the least allowed is {kind.ge}", key)
+        raise _wrong(key, number, f"the least allowed is {kind.ge}")
     if kind.le is not None and number > kind.le:
-        raise SettingError(f"{key} is {number}, and the most allowed is {kind.le}", key)
+        raise _wrong(key, number, f"the most allowed is {kind.le}")
     return number
 
 
+def _checked_text(value: Any, key: str) -> str:
+    if key in SECRETS and type(value) is int:
+        value = str(value)
+    if not isinstance(value, str):
+        raise _wrong(key, value, "must be text in quotes")
+    if len(value) > _LONGEST_TEXT:
+        raise _wrong(key, value, f"may have {_LONGEST_TEXT} characters at most")
+    if re.search(r"[\0\x7f]", value):
+        raise _wrong(key, value, "may not hold a control character")
+    return value
+
+
+def _wrong(key: str, value: Any, rule: str) -> SettingError:
+    """E40 shows this to every visitor, so it never quotes a secret."""
+    shown = "wrong" if key in SECRETS else _shown(value)
+    return SettingError(f"{key} is {shown}, and {rule}", key)
+
+
 def _shown(value: Any) -> str:
+    if _holds_more(value):
+        return "a table" if isinstance(value, Mapping) else "a list"
     return msgspec.json.encode(value).decode()[:60]
+
+
+def _holds_more(value: Any) -> bool:
+    """What a list or a table holds is never quoted: a misplaced secret may be among it."""
+    return isinstance(value, Mapping | list | tuple)
+
+
+def _example(item: inspect.Type) -> str:
+    if isinstance(item, inspect.LiteralType):
+        return '["{}", "{}"]'.format(*item.values)
+    return '["one", "two"]' if isinstance(item, inspect.StrType) else "[1, 2]"
 
 
 def check_together(settings: Settings) -> None:
@@ -115,7 +160,7 @@ def check_together(settings: Settings) -> None:
         message = "neither the board nor the console is fitted: set one of them true"
         raise SettingError(message, "board.fitted")
     if (language := settings.game.language) not in languages():
-        message = f'game.language is "{language}": {suggest(language, languages())}'
+        message = f"game.language is {_shown(language)}: {suggest(language[:40], languages())}"
         raise SettingError(message, "game.language")
     owners: dict[int, tuple[str, str]] = {}
     for pin, user, key in _pins_in_use(settings):

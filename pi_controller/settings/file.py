@@ -1,8 +1,8 @@
 """The settings as a TOML file."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from msgspec import inspect
 
 from engine.text import InputError, plain, read_text
 from pi_controller.settings.checks import SettingError, check_together, to_settings
-from pi_controller.settings.schema import Settings
+from pi_controller.settings.schema import SECRETS, Settings
+from pi_controller.settings.syntax import key_lines, parse
 
 _PATH_KEYS = ("board.maze", "board.map", "moose.deck", "system.data")
 
@@ -22,14 +23,12 @@ def load_settings(
     """Reads a settings file. A `SettingError`, from `check` too, is given its line."""
     text = read_text(path)
     try:
-        settings = to_settings(_parsed(text, str(path)))
+        settings = to_settings(parse(text, str(path)))
         for key in _PATH_KEYS:
-            section, name = key.split(".")
-            value = getattr(getattr(settings, section), name)
-            settings = with_setting(settings, key, value, Path(path).parent)
+            settings = with_setting(settings, key, attrgetter(key)(settings), Path(path).parent)
         check(settings)
     except SettingError as error:
-        lines = dict(_key_lines(text))
+        lines = dict(key_lines(text))
         line = next((lines[key] for key in error.keys if key in lines), 1)
         raise InputError(str(path), line, error.message) from None
     return settings
@@ -48,50 +47,30 @@ def with_setting(settings: Settings, key: str, value: Any, folder: Path = Path()
     if isinstance(value, str) and isinstance(values[section].get(name), tuple):
         value = re.findall(r"\w+", plain(value))
     if key in _PATH_KEYS and value and not (key == "board.maze" and _is_bare_name(str(value))):
-        value = str((folder / Path(str(value)).expanduser()).absolute())
+        value = _absolute(str(value), folder, key)
     values[section][name] = value
     return to_settings(values)
 
 
+def without_secrets(settings: Settings) -> Settings:
+    """Settings that are safe to hand to anyone. The console's code keeps its length."""
+    for key, stand_in in SECRETS.items():
+        secret = attrgetter(key)(settings)
+        blank = (stand_in,) * len(secret) if isinstance(secret, tuple) else stand_in
+        settings = with_setting(settings, key, blank)
+    return settings
+
+
+def _absolute(path: str, folder: Path, key: str) -> str:
+    try:
+        return str((folder / Path(path).expanduser()).absolute())
+    except (RuntimeError, ValueError):
+        message = f"{key} starts with ~ and no known user's name: write the whole path"
+        raise SettingError(message, key) from None
+
+
 def _is_bare_name(maze: str) -> bool:
     return not re.search(r"[./\\]", maze)
-
-
-def _parsed(text: str, source: str) -> dict[str, Any]:
-    # The text is tried as typed first, since a path may really hold full-width characters.
-    mended = re.sub(
-        r"(?im)^([^#=\n]+=\s*)(true|false)\b", lambda m: m[1] + m[2].lower(), plain(text)
-    )
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        return tomllib.loads(mended)
-    except (ValueError, RecursionError) as error:
-        cause, _, place = str(error).partition(" (at ")
-        found = re.match(r"line (\d+)", place)
-        line = int(found[1]) if found else text.rstrip().count("\n") + 1
-        advice = 'write each setting once, as key = 12, key = true or key = "text"'
-        raise InputError(source, line, f"{cause[:1].lower()}{cause[1:]}: {advice}") from None
-
-
-def _key_lines(text: str) -> Iterator[tuple[str, int]]:
-    """Each dotted key with its line, since `tomllib` keeps no places."""
-    section: list[str] = []
-    for number, line in enumerate(plain(text).lower().split("\n"), 1):
-        bare = re.sub(r"[\s\"']", "", line.partition("#")[0])
-        if header := re.fullmatch(r"\[+([\w.-]+)\]+", bare):
-            section = header[1].split(".")
-            paths = [section]
-        elif "=" in bare:
-            outer, *inline = re.findall(r"(?:^|[{,])([^={,]*)=", bare) or [""]
-            own = section + outer.split(".")
-            paths = [own, *([*own, key] for key in inline)]
-        else:
-            continue
-        for path in paths:
-            yield from ((".".join(path[:depth]), number) for depth in range(1, len(path) + 1))
 
 
 def format_settings(settings: Settings) -> str:

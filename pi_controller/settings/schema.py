@@ -1,8 +1,8 @@
 """Every setting, with its default, its limits and the comment that `whacky config` prints."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, cast, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, inspect
 
 from engine.moose.cards import HunterOption, Variant
 from engine.moose.game import PathOption
@@ -25,6 +25,11 @@ _UpTo12 = Annotated[int, Meta(ge=1, le=12)]
 
 def _about(text: str, least: float | None = None, most: float | None = None) -> Meta:
     return Meta(description=text, ge=least, le=most)
+
+
+def _secret(stand_in: str = "") -> Meta:
+    """No message quotes it, and `without_secrets` puts `stand_in` for it, or for each item."""
+    return Meta(extra={"stand_in": stand_in})
 
 
 class _Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -121,12 +126,9 @@ class ConsoleSettings(_Section, frozen=True):
     piezo: Annotated[bool, _about("The piezo is fitted.")] = True
     volume: Annotated[int, _about("Percent.", 0, 100)] = 70
     locked: Annotated[bool, _about("The menu needs the operator's code.")] = False
-    code: Annotated[tuple[_Button, ...], _about("The operator's code: buttons, in order.")] = (
-        "left",
-        "left",
-        "right",
-        "caught",
-    )
+    code: Annotated[
+        tuple[_Button, ...], _about("The operator's code: buttons, in order."), _secret("up")
+    ] = ("left", "left", "right", "caught")
 
 
 class LightsSettings(_Section, frozen=True):
@@ -177,7 +179,9 @@ class WebSettings(_Section, frozen=True):
     names: Annotated[
         tuple[str, ...], _about("Other host names that browsers use. The first goes in QR codes.")
     ] = ()
-    pin: Annotated[str, _about("The operator's PIN. With none, pages can only watch.")] = ""
+    pin: Annotated[
+        str, _about("The operator's PIN. With none, pages can only watch."), _secret()
+    ] = ""
 
 
 class SystemSettings(_Section, frozen=True):
@@ -217,3 +221,13 @@ class Settings(_Section, frozen=True):
     @property
     def has_coil(self) -> bool:
         return self.has_pico and self.coil.fitted and self.board.sensors == "latching"
+
+
+SHAPE = cast(inspect.StructType, inspect.type_info(Settings))
+SECRETS: dict[str, str] = {
+    f"{section.name}.{field.name}": field.type.extra["stand_in"]
+    for section in SHAPE.fields
+    for field in getattr(section.type, "fields", ())
+    if getattr(field.type, "extra", None)
+}
+"""Each dotted key that is marked as a secret, with its stand-in."""

@@ -6,7 +6,8 @@ from engine.text import InputError
 from engine.whacky import dice
 from pi_controller.cli import main
 from pi_controller.core.checks import check_settings
-from pi_controller.settings import Settings, format_settings, load_settings
+from pi_controller.settings import Settings, format_settings, load_settings, with_setting
+from pi_controller.settings.file import without_secrets
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "docs/examples").glob("*.toml"))
 
@@ -97,3 +98,95 @@ def test_maze_too_large_for_the_strip_or_the_chain_is_refused(load, tmp_path, si
     (tmp_path / "big.maze").write_text("\n".join(rows))
     with pytest.raises(InputError, match=message):
         load(f'[board]\nmaze = "big.maze"\n[pins]\n{pins}')
+
+
+@pytest.mark.parametrize(
+    ("text", "pin"),
+    [
+        ("[web]\npin = 246810", "246810"),
+        ("[web]\nPIN=002468  # mine", "002468"),
+        ("web.pin = 0000", "0000"),
+        ('web = { "pin" = 0x10, port = 80 }', "0x10"),
+        ("[web]\npin = 1_000", "1_000"),
+        ("［web］\npin＝０２４６", "0246"),
+    ],
+)
+def test_pin_without_quotes_is_taken_as_typed(load, text, pin):
+    assert load(text).web.pin == pin
+
+
+def test_pin_may_be_given_as_a_number():
+    assert with_setting(Settings(), "web.pin", 246810).web.pin == "246810"
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        "[web]\npin = [246810]",
+        "[web]\npin = { is = 246810 }",
+        "[web]\npin.246810 = 1",
+        "[web]\npin246810 = ''",
+        "[web]\n246810 = 'pin'",
+        "[web]\npin 246810",
+        '[web]\npin = "246810',
+        '[web]\npin = "246810\\u0000"',
+        "[web]\npin = { 246810 = 1, 246810 = 2 }",
+        "[lights]\npin = 246810",
+        "[web.port]\npin = 246810",
+        "[[web.names]]\npin = '246810'",
+        "[web]\nhost = '0.0.0.0 pin = 246810'",
+        '[board]\nmaze = """starter\n[web]\npin = "246810"\n"""',
+        "[console]\ncode = 'purple purple'",
+        "[console]\ncode = ['purple', ['purple']]",
+        "[console]\ncode = [purple]",
+        "[console]\ncode = ['purpel']",
+        "[console]\ncode = 246810",
+        "[console]\nlocked = ['purple']",
+        "[console.volume]\ncode = ['purple']",
+    ],
+)
+def test_mistake_reads_the_same_whatever_the_secret(load, mistake):
+    other = mistake.replace("246810", "975311").replace("purple", "orange")
+    messages = set()
+    for text in (mistake, other.replace("purpel", "ornage")):
+        with pytest.raises(InputError) as caught:
+            load(text)
+        messages.add(str(caught.value))
+    assert len(messages) == 1
+
+
+def test_settings_without_secrets_differ_in_nothing_else(load):
+    text = "[console]\nlocked = true\ncode = [{}]\n[web]\nport = 80\npin = '{}'"
+    secret = load(text.format("'red', 'blue', 'left'", "246810"))
+    assert without_secrets(secret) == load(text.format("'up', 'up', 'up'", ""))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("a." * 20_000 + "a = 1", "over 100 characters"),
+        ("'a' . " * 8_000 + "a = 1", "over 100 characters"),
+        ("a．" * 20_000 + "a = 1", "over 100 characters"),
+        ("[" + "a." * 20_000 + "a]", "over 100 characters"),
+        ("x = { y = '#', " + "a." * 20_000 + "a = 1 }", "over 100 characters"),
+        ("version = 0x" + "f" * 40_000, "over 100 characters"),
+        ("version = " + "9" * 40_000, "over 100 characters"),
+        ("version = " + "[" * 400 + "]" * 400, "over 8 brackets"),
+        ("version = " + "{a=" * 10_000, "over 8 brackets"),
+        ("dice.wit = [" + "1," * 20_000 + "]", "far more keys and values"),
+        ("game.language = '" + "a." * 20_000 + "'", "4096 characters at most"),
+        ("board.map = '~nobody-at-all/board.map'", "no known user"),
+        ('system.data = "a\\u0000"', "control character"),
+    ],
+    ids=range(13),
+)
+def test_what_would_cost_too_much_or_fail_later_is_refused_at_once(load, line, message):
+    with pytest.raises(InputError, match=message) as caught:
+        load(f"# settings\n{line}\n")
+    assert caught.value.line == 2
+    assert len(caught.value.message) < 200
+
+
+def test_comments_and_text_may_be_long_and_full_of_dots(load):
+    dots = "a." * 200
+    assert load(f"# {dots * 100} [[[[[[[[[\nweb.names = ['{dots}']").web.names == (dots,)
