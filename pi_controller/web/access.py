@@ -3,9 +3,9 @@
 import functools
 import hmac
 import math
+import re
 import time
-from collections.abc import Callable
-from urllib.parse import urlsplit
+from collections.abc import Callable, Sequence
 
 from engine.text import plain
 from pi_controller.settings.schema import WebSettings
@@ -17,7 +17,15 @@ MAX_MESSAGE_BYTES = 4096
 MAX_CONNECTIONS = 512
 MAX_BROWSERS = 256
 MAX_BROWSERS_AT_ONE_ADDRESS = 16
+# A browser opens six connections for pages and pictures, besides its sockets.
+_SPARE_CONNECTIONS = 48
 _REMEMBERED_ADDRESSES = 1024
+
+# No browser sends an IPv6 zone, and a long one would end up in a QR code.
+_HOST = re.compile(
+    r"(?:\[(?P<ipv6>[0-9a-f:.]{2,45})\]|(?P<name>[a-z0-9_.-]{1,254}))(?::(?P<port>[0-9]{0,5}))?"
+)
+_HIGHEST_PORT = 65535
 
 Now = Callable[[], float]
 
@@ -84,14 +92,12 @@ class Access:
 
     def knows_host(self, host: str) -> bool:
         """A stranger's name may have been pointed here to get round the same-origin rule."""
-        try:
-            parts = urlsplit(f"//{host}")
-            name, _port = parts.hostname or "", parts.port
-        except ValueError:
+        found = _HOST.fullmatch(host.lower())
+        if not found or int(found["port"] or 0) > _HIGHEST_PORT:
             return False
-        if parts.netloc != host or "@" in host or not host.isascii():
-            return False
-        return address.is_number(name) or name.rstrip(".") in self._names
+        if found["ipv6"]:
+            return ":" in found["ipv6"] and address.is_number(found["ipv6"])
+        return address.is_number(found["name"]) or found["name"].removesuffix(".") in self._names
 
     def knows_origin(self, origin: str | None, host: str) -> bool:
         """Only our own pages may call. A program that is no browser sends no origin."""
@@ -100,18 +106,20 @@ class Access:
             f"https://{host}".lower(),
         )
 
+    def allows_connection(self, peer: str, connected: Sequence[str]) -> bool:
+        """`connected` has the address of each open connection."""
+        share = _most_browsers_at(peer) + _SPARE_CONNECTIONS
+        return len(connected) < MAX_CONNECTIONS and connected.count(peer) < share
+
     def allows_request(self, peer: str) -> bool:
         return self._requests.of(peer).take()
 
     def admit(self, peer: str) -> Visitor | None:
         """A place for one more browser, if there is one. Give it back with `leave`."""
-        local = address.is_loopback(peer)
         alike = sum(visitor.peer == peer for visitor in self._visitors)
-        if len(self._visitors) >= MAX_BROWSERS:
+        if len(self._visitors) >= MAX_BROWSERS or alike >= _most_browsers_at(peer):
             return None
-        if alike >= MAX_BROWSERS_AT_ONE_ADDRESS and not local:
-            return None
-        visitor = Visitor(peer, self._simulator and local, self._now)
+        visitor = Visitor(peer, self._simulator and address.is_loopback(peer), self._now)
         self._visitors.add(visitor)
         return visitor
 
@@ -138,6 +146,11 @@ class Access:
         if visitor.unlocked:
             return None
         return hint("web_needs_pin" if self._pin else "web_no_pin")
+
+
+def _most_browsers_at(peer: str) -> int:
+    # Behind a proxy on this computer, every browser comes from loopback.
+    return MAX_BROWSERS if address.is_loopback(peer) else MAX_BROWSERS_AT_ONE_ADDRESS
 
 
 def _comparable(pin: str) -> bytes:

@@ -4,6 +4,7 @@ import asyncio
 import functools
 import io
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from aiohttp import web
 
@@ -39,9 +40,12 @@ def _picture(text: str) -> web.Response:
 
 def _watch_url(settings: WebSettings, request: web.Request) -> str:
     """The address that this browser used works for the phones beside it, unless it is loopback."""
-    if settings.names or address.is_loopback(request.url.host or ""):
-        return address.public_url(settings, "/watch", request.url.port)
-    return str(request.url.origin().with_path("/watch"))
+    # Not `request.url`: the request's first line can name another host than the one checked.
+    used = urlsplit(f"//{request.headers['Host']}")
+    host, port = used.hostname or "", used.port or 80
+    if settings.names or address.is_loopback(host):
+        return address.public_url(settings, "/watch", port)
+    return address.url(host, port, "/watch")
 
 
 @functools.lru_cache(maxsize=8)

@@ -15,7 +15,7 @@ from pi_controller.core.controller import Controller
 from pi_controller.settings.schema import WebSettings
 from pi_controller.store import Statistics, StoreError, read_statistics
 from pi_controller.web import address, pictures
-from pi_controller.web.access import MAX_CONNECTIONS, MAX_MESSAGE_BYTES, Access
+from pi_controller.web.access import MAX_MESSAGE_BYTES, Access
 from pi_controller.web.downloads import Downloads
 from pi_controller.web.feeds import Feed
 from pi_controller.web.pages import Pages
@@ -25,6 +25,7 @@ from pi_controller.web.sockets import Sockets
 _STATUS_GAP_S = 0.1
 _STATISTICS_REFRESH_S = 3.0
 _PULSE_S = 2.0
+_IDLE_S = 15.0
 # Small buffers show a slow browser soon, and bound what a flood can hand the loop at once.
 _BUFFER_BYTES = 32 * 1024
 
@@ -64,18 +65,20 @@ async def serve(
         app.add_routes(pages.routes() + pictures.routes(settings) + Downloads(controller).routes())
         app.on_response_prepare.append(_add_headers)
         runner = web.AppRunner(
-            app, logger=_log, access_log=None, keepalive_timeout=15, shutdown_timeout=0.2
+            app, logger=_log, access_log=None, keepalive_timeout=_IDLE_S, shutdown_timeout=0.2
         )
         await runner.setup()
         unsubscribe = controller.subscribe(feeds["status"].changed)
-        door = await asyncio.get_running_loop().create_server(lambda: _admit(runner), sock=listener)
+        assert runner.server
+        door = _Door(runner.server, access)
+        listening = await asyncio.get_running_loop().create_server(lambda: door, sock=listener)
         try:
             if ready:
                 ready(address.local_url(settings, port) + ("sim" if simulator else ""))
             await asyncio.gather(*(feed.run() for feed in feeds.values()))
         finally:
             unsubscribe()
-            door.close()
+            listening.close()
             sockets.drop_all()
             await runner.cleanup()
 
@@ -90,14 +93,25 @@ def _listen(settings: WebSettings) -> socket.socket:
     return listener
 
 
-class _TurnAway(asyncio.Protocol):
+class _Door(asyncio.Protocol):
+    """Hands each new connection to aiohttp if there is room for it, and otherwise closes it."""
+
+    def __init__(self, server: web.Server, access: Access) -> None:
+        self._server = server
+        self._access = access
+        # aiohttp forgets the address as it starts to close, which a peer can drag out for ever.
+        self._peers: dict[web.RequestHandler, str] = {}
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        transport.close()
-
-
-def _admit(runner: web.AppRunner) -> asyncio.Protocol:
-    server = runner.server
-    return server() if server and len(server.connections) < MAX_CONNECTIONS else _TurnAway()
+        peer, *_ = transport.get_extra_info("peername") or ("",)
+        self._peers = {handler: self._peers[handler] for handler in self._server.connections}
+        if not self._access.allows_connection(peer, list(self._peers.values())):
+            transport.close()
+            return
+        handler = self._server()
+        self._peers[handler] = peer
+        transport.set_protocol(handler)
+        handler.connection_made(transport)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:

@@ -47,8 +47,9 @@ class Sockets:
             raise web.HTTPServiceUnavailable(text="Too many browsers are watching this board.")
         wanted = {"pulse", *request.query.get("feeds", "status").split(",")}
         # Compression would encode once for each browser, and automatic pongs are not counted.
+        # aiohttp's `max_msg_size` is the first size that it refuses.
         socket = web.WebSocketResponse(
-            max_msg_size=MAX_MESSAGE_BYTES, compress=False, autoping=False, timeout=1.0
+            max_msg_size=MAX_MESSAGE_BYTES + 1, compress=False, autoping=False, timeout=1.0
         )
         try:
             if transport := request.transport:

@@ -91,6 +91,14 @@ def test_one_address_cannot_take_every_place():
     assert sum(map(bool, others)) == MAX_BROWSERS - MAX_BROWSERS_AT_ONE_ADDRESS
 
 
+@pytest.mark.parametrize(("peer", "share"), [(PHONE, 64), ("127.0.0.1", 304)])
+def test_one_address_cannot_take_every_connection(peer, share):
+    access, _ = guarded()
+    assert access.allows_connection(peer, [peer] * (share - 1))
+    assert not access.allows_connection(peer, [peer] * share)
+    assert access.allows_connection("192.0.2.8", [peer] * share)
+
+
 def test_a_flood_of_requests_stops_only_its_own_address():
     access, time = guarded()
     assert 390 < sum(access.allows_request(PHONE) for _ in range(1000)) <= 400
@@ -109,6 +117,12 @@ def test_a_flood_of_requests_stops_only_its_own_address():
         ("other.example", False),
         ("localhost.other.example", False),
         ("192.0.2.1.other.example", False),
+        ("localhost.", True),
+        ("localhost..", False),
+        ("[fe80::1%25eth0]", False),
+        ("[::1]x", False),
+        ("[192.0.2.1]", False),
+        ("localhost:000080", False),
         ("[", False),
         ("localhost:99999", False),
         ("other.example@localhost", False),

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import ExitStack, suppress
 from socket import create_connection
 from urllib.parse import urlsplit
 
@@ -116,6 +117,9 @@ async def test_a_malformed_request_is_answered_and_the_socket_goes_on(client):
     [
         (b"/art/watch-qr.svg", b"Host: 127.0.0.1:99999", 403),
         (b"/art/watch-qr.svg", b"Host: \xff@127.0.0.1", 403),
+        (b"/art/watch-qr.svg", b"Host: [fe80::1%" + b"z" * 2000 + b"]", 403),
+        (b"/art/watch-qr.svg", b"Host: [::1]x", 403),
+        (b"http://[::2%" + b"z" * 4000 + b"]/art/watch-qr.svg", b"Host: localhost", 200),
         (b"/", b"Host: localhost\r\nCookie: " + b"x" * 9000, 400),
         (b"/", b"no colon", 400),
         (b"/?lang=%ff", b"Host: localhost\r\nAccept-Language: \xff;q=1.\xb2", 200),
@@ -123,7 +127,7 @@ async def test_a_malformed_request_is_answered_and_the_socket_goes_on(client):
         (b"/static/" + b"x" * 300, b"Host: localhost", 404),
         (b"/ws", b"Host: localhost", 400),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_malformed_http_is_answered_and_leaves_no_traceback(site, path, header, status):
     with create_connection(("127.0.0.1", site.port), PATIENCE_S) as line:
@@ -133,7 +137,7 @@ def test_malformed_http_is_answered_and_leaves_no_traceback(site, path, header, 
 
 
 def test_connections_past_the_limit_are_closed_at_once(serve_simulation, monkeypatch):
-    monkeypatch.setattr("pi_controller.web.server.MAX_CONNECTIONS", 1)
+    monkeypatch.setattr("pi_controller.web.access.MAX_CONNECTIONS", 1)
     address = "127.0.0.1", urlsplit(serve_simulation({"board.maze": "starter"}).url).port
     with create_connection(address, PATIENCE_S) as first:
         first.sendall(b"GET /static/icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n")
@@ -144,10 +148,38 @@ def test_connections_past_the_limit_are_closed_at_once(serve_simulation, monkeyp
         assert b"HTTP/1.1 404" in first.makefile("rb").read()
 
 
+def test_an_address_that_holds_idle_connections_shuts_nobody_else_out(
+    serve_simulation, monkeypatch
+):
+    for limit, value in ("MAX_CONNECTIONS", 4), ("MAX_BROWSERS", 1), ("_SPARE_CONNECTIONS", 1):
+        monkeypatch.setattr(f"pi_controller.web.access.{limit}", value)
+    address = "127.0.0.1", urlsplit(serve_simulation({"board.maze": "starter"}).url).port
+    with ExitStack() as stack:
+        idle = [
+            stack.enter_context(create_connection(address, PATIENCE_S, ("127.0.0.2", 0)))
+            for _ in range(4)
+        ]
+        assert [line.recv(1) for line in idle[2:]] == [b"", b""]
+        for line in stack.enter_context(create_connection(address, PATIENCE_S)), idle[1]:
+            line.sendall(b"GET /static/icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert line.recv(12) == b"HTTP/1.1 200"
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHost: loc"])
+def test_a_connection_that_sends_no_whole_request_is_closed(serve_simulation, monkeypatch, sent):
+    monkeypatch.setattr("pi_controller.web.server._IDLE_S", 0.05)
+    address = "127.0.0.1", urlsplit(serve_simulation({"board.maze": "starter"}).url).port
+    with create_connection(address, PATIENCE_S) as line, suppress(ConnectionError):
+        line.sendall(sent)
+        assert line.recv(1) == b""
+
+
 @with_a_client
-async def test_an_oversized_message_closes_the_socket(client):
+async def test_the_longest_message_is_answered_and_a_longer_one_closes_the_socket(client):
     async with client.ws_connect("/ws") as socket:
-        await socket.send_json({"pin": "0" * MAX_MESSAGE_BYTES})
+        await socket.send_str('{"id": 7}'.ljust(MAX_MESSAGE_BYTES))
+        assert (await next_with(socket, "reply"))["reply"] == 7
+        await socket.send_str('{"id": 8}'.ljust(MAX_MESSAGE_BYTES + 1))
         assert await next_with(socket, "reply") is None
         assert socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
 
