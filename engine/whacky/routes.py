@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.whacky.dice import Throw
@@ -47,11 +48,13 @@ def end_squares(position: Position) -> dict[Square, str]:
 
 
 def ends(position: Position) -> SquareSet:
-    """The squares of `end_squares`, found far more quickly without their routes."""
+    """The squares of `end_squares`, without the routes. For Wit that is far quicker."""
     maze, move = position.maze, position.move
+    if move is None:
+        return 0
     # Where the last pellet can end the move, it matters which ones a route has eaten.
-    if move is None or move.piece != "wit" or position.pellets.bit_count() < move.steps_left:
-        return mask_of(end_squares(position))
+    if move.piece != "wit" or position.pellets.bit_count() < move.steps_left:
+        return _ends_by_search(position)
     monsters, yellow = mask_of(position.monsters), position.pellets & maze.yellow
     weak, powered = (0, 1 << position.wit) if position.turns.powered else (1 << position.wit, 0)
     suicides = 0
@@ -79,6 +82,11 @@ def shortest_way(position: Position, square: Square) -> str | None:
         if arrivals := [way for way in layer if way.square == square]:
             return _until_the_end(position, min(arrivals, key=_pellets_left).route)
     return None
+
+
+@lru_cache(maxsize=1)
+def _ends_by_search(position: Position) -> SquareSet:
+    return mask_of(end_squares(position))
 
 
 def _until_the_end(position: Position, route: str) -> str:

@@ -1,5 +1,7 @@
 """Draws a view, at one moment, as a frame for the chain of pixels."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from engine.whacky.maze import Square, SquareSet, squares_in
@@ -60,10 +62,11 @@ class Scene:
             for at in self._pulsing:
                 frame[at] = yellow
         places, moving = self._places, bool(self._pulsing or view.show or tint or blink)
-        for square, light in view.marks:
-            if square in places:
-                frame[places[square]] = shade(light, time)
-            moving = moving or light.rhythm not in STILL
+        for light, marks in groupby(view.marks, itemgetter(1)):
+            colour, moving = shade(light, time), moving or light.rhythm not in STILL
+            for square, _ in marks:
+                if square in places:
+                    frame[places[square]] = colour
         if blink and blink.square in places and any(shade(_BLINK, blink.age)):
             frame[places[blink.square]] = _RED
         if self._layout.console:
@@ -122,4 +125,4 @@ def _ring(ring: Ring, time: float) -> bytes:
     if ring.tumbling:
         place = int(time * _TUMBLE_STEPS_PER_S) % RING_PIXELS
         return (_OFF * place + lit).ljust(3 * RING_PIXELS, b"\0")
-    return (lit * ring.count + _OFF * RING_PIXELS)[: 3 * RING_PIXELS]
+    return (lit * min(ring.count, RING_PIXELS)).ljust(3 * RING_PIXELS, b"\0")

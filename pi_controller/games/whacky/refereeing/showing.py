@@ -1,6 +1,5 @@
 """What a refereed game looks like, on the board and on a page."""
 
-from functools import lru_cache
 from typing import Any
 
 from engine.whacky.dice import MONSTERS, PIECES
@@ -117,7 +116,6 @@ def _next_squares(position: Position) -> list[Square]:
     return [ways[direction] for direction in position.legal_steps()]
 
 
-@lru_cache(maxsize=1)
 def _ends(position: Position) -> _Marks:
     up = position.pellets
     return [(at, _END_WITH_PELLET if up >> at & 1 else _END) for at in squares_in(ends(position))]
