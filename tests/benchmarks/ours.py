@@ -15,7 +15,7 @@ from tests.benchmarks.figures import (
     show_figures,
     spread,
 )
-from tests.benchmarks.running import LIT, ends_lit, running
+from tests.benchmarks.running import LIT, running, shows_end_squares
 
 # The dice tumble and the opening show runs, as before a player's first step.
 _OPENING_S = 1.2
@@ -50,10 +50,13 @@ def profile(scratch):
         with running(scratch, mode=mode) as run:
             run.first_light_s()
             _load_a_page(run)
-            _open_a_game(run, _OPENING_S)
-            run.ask("profile")
-            press(run)
-            run.timed(LIT)
+            # The first board fills the caches.
+            for profiled in (False, True):
+                _open_a_game(run, _OPENING_S)
+                if profiled:
+                    run.ask("profile")
+                press(run)
+                run.timed(LIT)
             _print_profile(title, run.ask("end-profile"))
 
 
@@ -111,8 +114,8 @@ def _refereed(run, boards):
         _, steps_left = run.walk(LIT)
         board_read, board_handed, stamps = run.timed(LIT)
         frames = dict(stamps["frames"])
-        for steps, handed_ns in zip(steps_left, board_handed, strict=True):
-            require(bool(ends_lit(frames[handed_ns])) == bool(steps), "the end squares were wrong")
+        for handed_ns, steps in dict(zip(board_handed, steps_left, strict=True)).items():
+            require(shows_end_squares(frames[handed_ns]) == bool(steps), "end squares were wrong")
         read += board_read
         handed += board_handed
     return spread("referee", read, handed)

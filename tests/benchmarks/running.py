@@ -116,13 +116,17 @@ class Run:
         stamps = self.ask("stamps")
         read = presses_in(stamps["reads"])
         times, frames = zip(*stamps["frames"], strict=True)
-        shows = _wit_is_on if self._mode == "referee" else _is_out
+        # A busy computer can read several presses at once, and Wit is then on the last.
+        last_read = {read[channel]: channel for channel in channels}
         handed = []
         for channel in channels:
+            shows = partial(_is_out, channel)
+            if self._mode == "referee":
+                shows = partial(_wit_is_on, last_read[read[channel]])
             # A batch is drawn before the loop does anything else, so this frame is its own.
             after = bisect(times, read[channel])
-            changed = 0 < after < len(frames) and shows(channel, frames[after])
-            changed = changed and not shows(channel, frames[after - 1])
+            changed = 0 < after < len(frames) and shows(frames[after])
+            changed = changed and not shows(frames[after - 1])
             self._require(changed, f"the frame after press {channel} did not show it")
             handed.append(times[after])
         return [read[channel] for channel in channels], handed, stamps
@@ -160,6 +164,8 @@ class Run:
         for _ in range(_MOST_TRIES):
             self.pico.serve(PRESS_GAP_S)
             status = self.status()
+            if status["pellets"] != SENSORS - len(self.pico.down):
+                continue
             if status["wits_steps"] and not status["tumbling"]:
                 return status["wits_steps"]
             if status["accepts_roll"]:
@@ -171,9 +177,9 @@ class Run:
             require(False, f"whacky run: {problem}. Its log:\n{self.log.read_text()[-3000:]}")
 
 
-def ends_lit(frame):
-    """Only an end square is green."""
-    return sum(red == 0 and green > blue for red, green, blue in map(partial(_pixel, frame), LIT))
+def shows_end_squares(frame):
+    """Nothing else is green."""
+    return any(not red and green > blue for red, green, blue in (_pixel(frame, n) for n in LIT))
 
 
 def _pixel(frame, channel):
