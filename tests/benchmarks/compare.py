@@ -1,7 +1,7 @@
 """Measures whacky and the Mission Pinball Framework in turn, and prints the ratios. Linux only.
 
 examples:
-  make bench                          everything, in about five minutes
+  make bench                          everything, in about seven minutes
   make bench ARGS="--only ours"       one short run of whacky alone, for tuning
   make bench ARGS=--profile           where the time of a press goes
 
