@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pi_controller.games import registry
+
 os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
 
 # Where "make tools" puts what the system has no package for.
@@ -13,6 +15,24 @@ os.environ["PATH"] += f"{os.pathsep}{_CACHE}/whacky/tools/bin"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_plug_ins_of_the_developers():
+    """Tests see our own modes, and the plug-ins that `tests/pi_controller/plugging.py` makes."""
+    entries = registry._entries
+
+    def ours():
+        return {
+            each
+            for each in entries()
+            if not each.dist or each.dist.name.startswith(("whacky", "plug-"))
+        }
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(registry, "_entries", ours)
+        registry._registry_for.cache_clear()
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -46,4 +46,4 @@ def test_the_page_on_plug_ins_quotes_the_example_as_it_is():
         path.read_text("utf-8") for path in ROOT.glob("docs/examples/whack-a-mole/*.*")
     )
     quotes = re.findall(r"```(?:python|toml)\n(.*?)```", page, re.S)
-    assert (len(quotes), [quote for quote in quotes if quote not in example]) == (4, [])
+    assert (len(quotes), [quote for quote in quotes if quote not in example]) == (6, [])

@@ -8,7 +8,7 @@ from hal.ports import BUTTONS
 from pi_controller.board.layout import load_layout
 from pi_controller.commands import Command, Start, Tap
 from pi_controller.games.guard import checked
-from pi_controller.games.registry import can_be_played, installed, missing_parts
+from pi_controller.games.registry import can_be_played, installed
 from pi_controller.settings import SettingError, Settings, check_together
 from pi_controller.settings.checks import blaming
 
@@ -31,8 +31,7 @@ def check_settings(settings: Settings) -> None:
         advice = suggest(name[:40], registry.names)
         raise SettingError(f'game.mode is "{name[:40]}": {advice}', "game.mode")
     if (mode := registry.modes.get(name)) and not can_be_played(mode, settings):
-        parts = " and the ".join(missing_parts(mode, settings))
-        raise SettingError(f'game.mode is "{name}", which needs the {parts}', "game.mode")
+        raise SettingError(f'game.mode is "{name}", which needs a board with sensors', "game.mode")
 
 
 def check_parts(settings: Settings) -> None:

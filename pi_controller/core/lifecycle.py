@@ -16,7 +16,6 @@ from pi_controller.core.game import GameSession, RunningGame
 from pi_controller.games.api import Cue, Mode, Request
 from pi_controller.games.guard import guarded
 from pi_controller.games.registry import OURS, can_be_played, installed
-from pi_controller.output.tunes import TUNES
 from pi_controller.settings import Settings
 from pi_controller.settings.schema import SoloSettings
 from pi_controller.store import Store
@@ -46,7 +45,7 @@ class Lifecycle:
         self.failures = dict(installed().failures)
         """The plug-ins that the board goes on without, each with the reason."""
         self._modes = {
-            name: mode if name in OURS else guarded(mode, self.failures, TUNES)
+            name: mode if name in OURS else guarded(mode, self.failures)
             for name, mode in installed().modes.items()
         }
         self.preferences = saved.load_preferences(store, settings)

@@ -29,8 +29,9 @@ def with_offer(view: View) -> View:
 
 def with_no_console(view: View, game: RunningGame) -> View:
     mode = game.mode
-    if mode.page:
+    if "console" in mode.needs:
+        advice = hint("use_the_page", page=f"/{mode.page}") if mode.page else hint("needs_console")
         untouched = game.stage == "fresh" and not game.session.joined
-        return replace(view, hint=hint("use_the_page", page=f"/{mode.page}")) if untouched else view
+        return replace(view, hint=advice) if untouched else view
     key = "all_eaten" if game.stage == "over" else mode.hint_with_no_console
     return replace(view, hint=hint(key)) if key else view

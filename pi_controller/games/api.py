@@ -1,7 +1,7 @@
-"""All that a game needs: the events that it gets, the requests that it makes, and `Mode`.
+"""What a game is written against: the events that it gets, the requests that it makes, and `Mode`.
 
 Times are seconds of the game's own clock, which starts at 0 and stands still while the power is
-off. So a state holds no absolute time, and resuming it is a load.
+off or the menu is open. So a state holds no absolute time, and resuming it is a load.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -125,7 +125,7 @@ class Mode(Generic[State]):
 
     name: str
     state: type[State]
-    """A frozen msgspec Struct with a `version`, which is saved after each change."""
+    """A frozen msgspec Struct, which is saved after each change."""
     begin: Callable[[Settings, Maze], State]
     handle: Callable[[State, Event, float, Dice], tuple[State, Sequence[Request]]]
     """Gets the time, too. Chance comes from the dice alone: their throws, or their `random`."""
@@ -148,7 +148,7 @@ class Mode(Generic[State]):
     opponent: bool = False
     """The computer plays one side, as the settings' `[solo]` says."""
     page: Literal["", "play", "deck"] = ""
-    """The page that can play it with no console. Every other page draws it from its view."""
+    """For the board's own games: the page that plays it. Other pages draw it from its view."""
     hint_with_no_console: str = ""
     """Takes the place of hints that speak of buttons."""
     best: Literal["highest", "lowest", "quickest"] = "highest"

@@ -2,12 +2,14 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
-from pi_controller.games.api import Cue, Event, Mode, Outcome, Request, Stage, Tick, View, hint
+from pi_controller import words
+from pi_controller.games.api import Cue, Event, Mode, Outcome, Refuse, Request, Tick
+from pi_controller.view import Hint, Stage, View, hint
 
 # What each function of the state must return, and what is used in its place when it fails.
 _READERS: dict[str, tuple[Any, object]] = {
@@ -19,15 +21,20 @@ _READERS: dict[str, tuple[Any, object]] = {
     "record": (str | None, None),
 }
 
+_BOARDS_TUNES = ("pellet", "step", "power", "catch", "score", "foul", "bang", "win", "loss")
+
 _log = logging.getLogger(__name__)
 
 
-def guarded(mode: Mode[Any], failures: dict[str, str], tunes: Collection[str]) -> Mode[Any]:
+def guarded(mode: Mode[Any], failures: dict[str, str]) -> Mode[Any]:
     """The same mode, but it never raises: its first mistake goes into `failures`.
 
-    A step that fails leaves the state as it was. `tunes` are the board's own.
+    A step that fails leaves the state as it was.
     """
     readers = {name: getattr(mode, name) for name in _READERS if getattr(mode, name)}
+
+    tunes = {*_BOARDS_TUNES, *mode.tunes} - {"warning"}
+    hints = {*mode.words.get(words.FALLBACK, ())}
 
     def attempt(step: Callable[[], Any], instead: Any) -> Any:
         try:
@@ -42,7 +49,18 @@ def guarded(mode: Mode[Any], failures: dict[str, str], tunes: Collection[str]) -
         answer = checked(name, readers[name](state), _READERS[name][0])
         if name == "view" and answer.show and answer.show.name == "warning":
             raise ValueError("view: the warning is the solenoid's alone")
+        if name == "view":
+            check_words(answer.hint)
         return answer
+
+    def check_words(said: Hint) -> None:
+        if said.key not in hints and f"hint.{said.key}" not in words.catalogue(words.FALLBACK):
+            raise ValueError(f'the hint "{said.key}" has no English words')
+
+    def begin(*given: Any) -> Any:
+        if read("stage", state := sound(mode.begin(*given))) != "fresh":
+            raise ValueError("a game must begin fresh, so that its time can be taken")
+        return state
 
     def sound(state: Any) -> Any:
         state = checked("the state", state, mode.state)
@@ -51,7 +69,9 @@ def guarded(mode: Mode[Any], failures: dict[str, str], tunes: Collection[str]) -
         return state
 
     def handle(state: Any, event: Event, *rest: Any) -> tuple[Any, list[Request]]:
-        after, requests = mode.handle(state, event, *rest)
+        if not isinstance(step := mode.handle(state, event, *rest), tuple):
+            raise TypeError("handle must return the state and a list of requests")
+        after, requests = step
         due = read("deadline", after := sound(after))
         if isinstance(event, Tick) and due is not None and due <= read("deadline", state):
             raise ValueError("a Tick must clear the deadline, or move it later")
@@ -60,18 +80,22 @@ def guarded(mode: Mode[Any], failures: dict[str, str], tunes: Collection[str]) -
     def allowed(request: object) -> Any:
         if not isinstance(request, Request):
             raise TypeError(f"{request!r} is no request")
-        if isinstance(request, Cue) and not (
-            request.notes or request.name in (*tunes, *mode.tunes)
-        ):
+        if isinstance(request, Cue) and request.name not in tunes:
             raise ValueError(f'there is no tune "{request.name}"')
+        if isinstance(request, Refuse):
+            check_words(request.hint)
         return checked("a request", request, type(request))
 
     def reader(name: str) -> Any:
+        if name == "deadline":  # A Tick that has failed would be due again for ever.
+            return lambda state: (
+                None if mode.name in failures else attempt(lambda: read(name, state), None)
+            )
         return lambda state: attempt(lambda: read(name, state), _READERS[name][1])
 
     return dataclasses.replace(
         mode,
-        begin=lambda *given: attempt(lambda: sound(mode.begin(*given)), None),
+        begin=lambda *given: attempt(lambda: begin(*given), None),
         handle=lambda state, *rest: attempt(lambda: handle(state, *rest), (state, ())),
         accepts_roll=lambda *given: attempt(lambda: bool(mode.accepts_roll(*given)), False),
         **{name: reader(name) for name in readers},

@@ -72,7 +72,9 @@ class Registry:
             raise ValueError("the mode and its entry point need one name, of a to z, 0 to 9 and _")
         if mode.name not in OURS:
             kinds = get_type_hints(Mode, include_extras=True)
-            for part in ("needs", "page", "hint_with_no_console", "best", "keys", "tunes", "words"):
+            if mode.page:
+                raise ValueError("page is for the board's own games, which have pages")
+            for part in ("needs", "hint_with_no_console", "best", "keys", "tunes", "words"):
                 checked(part, getattr(mode, part), kinds[part])
         return mode
 
@@ -96,8 +98,8 @@ def missing_parts(mode: Mode[Any], settings: Settings) -> list[str]:
 
 
 def can_be_played(mode: Mode[Any], settings: Settings) -> bool:
-    """With no board it still can, though it is not offered: the pages draw one."""
-    return missing_parts(mode, settings) in ([], ["board"])
+    """Even where it is not offered, the pages can draw a board and a program can tap buttons."""
+    return "sensors" not in missing_parts(mode, settings)
 
 
 def _entries() -> set[EntryPoint]:

@@ -145,7 +145,7 @@ def test_the_signs_have_the_examples_rules(mole, tmp_path):
 
 
 def test_a_mode_whose_parts_are_missing_is_refused(mole, simulate):
-    with pytest.raises(SettingError, match='"mole", which needs the sensors'):
+    with pytest.raises(SettingError, match='"mole", which needs a board with sensors'):
         simulate({"game.mode": "mole", "board.sensors": "none"})
     sim = simulate({"board.sensors": "none"})
     with pytest.raises(SimulationError, match="cannot play Whack-a-mole"):
@@ -178,6 +178,7 @@ def test_results_rank_as_the_mode_says_even_once_it_has_gone(
         ("no_such_module:MODE", "ModuleNotFoundError"),
         ("json:NO_SUCH_NAME", "AttributeError"),
         ("json:loads", "is no pi_controller.games.api.Mode"),
+        (dataclasses.replace(TAPS, page="play"), "page is for the board's own games"),
         (dataclasses.replace(TAPS, name="other"), "need one name"),
         (dataclasses.replace(TAPS, needs=("camera",)), "needs: Invalid enum value 'camera'"),
         (dataclasses.replace(TAPS, words={"en": "Taps"}), "words: Expected `object`"),
@@ -226,7 +227,10 @@ def showing(**parts):
     [
         ({"handle": later(lambda *_: 1 / 0, count)}, "ZeroDivisionError"),
         ({"handle": later(lambda *_: sys.exit(), count)}, "SystemExit"),
-        ({"handle": later(lambda *_: None, count)}, "TypeError"),
+        ({"handle": later(lambda *_: None, count)}, "handle must return"),
+        ({"handle": answering(Cue("warning"))}, 'there is no tune "warning"'),
+        ({"handle": answering(Refuse(hint("typo")))}, 'the hint "typo" has no English words'),
+        ({"view": later(lambda state: View(hint("typo")), TAPS.view)}, 'the hint "typo"'),
         ({"handle": later(lambda *_: (Count(object()), []), count)}, "the state: "),
         ({"handle": answering("fire")}, "'fire' is no request"),
         ({"handle": answering(Start())}, "is no request"),
@@ -263,8 +267,24 @@ def test_one_that_fails_in_play_is_named_and_its_game_is_kept(install, simulate,
     assert sim["display"] == "QUIC"
 
 
-def test_one_that_cannot_begin_gives_way_to_the_boot_mode(install, simulate):
-    install(begin=lambda settings, maze: 1 / 0)
+def test_a_tick_that_fails_after_a_pellet_under_the_menu_hangs_nothing(install, simulate):
+    def handle(state, event, now, dice):
+        return (1 / 0 if isinstance(event, Tick) else Count(1)), []
+
+    install(handle=handle, deadline=lambda state: 4.0 if state.taps else None)
+    sim = simulate(STARTER | {"game.mode": "taps"})
+    hold_for(sim, "undo", 3.1)
+    sim.press("5,6")
+    sim.wait(2)
+    sim.tap("undo")
+    assert (sim["mode"], sim["fault_codes"]) == ("table", ["E42"])
+
+
+@pytest.mark.parametrize(
+    "begin", [lambda *_: 1 / 0, lambda *_: Count(1), lambda *_: Count(1, True)]
+)
+def test_one_that_cannot_begin_gives_way_to_the_boot_mode(install, simulate, begin):
+    install(begin=begin)
     sim = simulate({"game.mode": "referee"})
     sim.press("9,15")
     sim.controller.command(Start("taps"))
@@ -300,7 +320,7 @@ def test_a_board_set_to_boot_a_plug_in_that_has_gone_still_boots(install, simula
 @pytest.mark.parametrize("console", [True, False])
 def test_ending_game_after_game_never_fires_the_solenoid(install, simulate, console):
     def ends(state, event, now, dice):
-        return (Count(1, over=True) if isinstance(event, Tick) else state), [Cue("warning")]
+        return (Count(1, over=True) if isinstance(event, Tick) else state), []
 
     install(handle=ends, deadline=lambda state: None if state.over else 1.0)
     sim = simulate(STARTER | {"game.mode": "taps", "console.fitted": console, "lights.fps": 1})
