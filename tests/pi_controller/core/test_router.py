@@ -10,7 +10,6 @@ from pi_controller.commands import Adjust, CreditPellet, Mask, Play, Start, Tap
 from pi_controller.core import menu
 from pi_controller.games.api import Action, Credit, Hold, Press, Push, Release
 from pi_controller.games.registry import installed
-from pi_controller.settings import SettingError
 from pi_controller.simulation import Simulation
 from pi_controller.store import read_statistics
 from tests.pi_controller.playing import STARTER, hold_for, pellets, square
@@ -161,9 +160,86 @@ def test_with_no_console_a_game_says_which_page_plays_it(simulate, mode, page):
     assert sim["hint"] in ("tumbling", "box_join")
 
 
-def test_with_no_console_a_game_that_no_page_plays_is_refused(simulate):
-    with pytest.raises(SettingError, match="needs the console"):
-        simulate({"console.fitted": False, "game.mode": "quickdraw"})
+def test_with_no_console_a_game_that_no_page_plays_says_so_and_still_takes_taps(simulate):
+    sim = simulate({"console.fitted": False, "game.mode": "quickdraw"})
+    assert sim["hint"] == "needs_console"
+    sim.controller.command(Tap("red"))
+    assert sim["game.players"] == ["red"]
+
+
+def test_the_menu_stops_no_clock_while_the_sensors_are_out_of_touch(simulate):
+    sim = simulate(TIMED)
+    sim.press("5,6")
+    open_the_menu(sim)
+    sim.fault("unplug")
+    sim.wait(10)
+    assert (sim["hint"], sim["seconds_left"]) == ("menu_mode", 47)
+
+
+@pytest.mark.parametrize(("hang_s", "pulses"), [(0.5, 1), (4, 0)])
+def test_a_roll_in_the_menu_that_waited_for_a_hung_pi_fires_nothing(simulate, hang_s, pulses):
+    sim = simulate(STARTER)
+    sim.press(*ROW)
+    open_the_menu(sim)
+    sim.fault("freeze")
+    sim.tap("roll")
+    sim.wait(hang_s)
+    sim.mend("freeze")
+    sim.wait(5)
+    assert (sim["game.pellets_left"], sim["coil.pulses"]) == (57, pulses)
+
+
+@pytest.mark.parametrize(("hang_s", "pulses"), [(0.5, 1), (4, 0)])
+def test_a_held_roll_that_waited_for_a_hung_pi_fires_nothing(simulate, hang_s, pulses):
+    sim = simulate(STARTER)
+    sim.press(*ROW)
+    sim.wait(46)
+    sim.hold("roll")
+    sim.wait(1)
+    sim.fault("freeze")
+    sim.wait(hang_s)
+    sim.mend("freeze")
+    sim.wait(5)
+    assert (sim["game.pellets_left"], sim["coil.pulses"]) == (57, pulses)
+
+
+def test_a_pages_move_ends_attract_and_fires_nothing(simulate):
+    sim = simulate(TIMED)
+    sim.press(*ROW)
+    sim.start("attract")
+    sim.controller.command(Play(("step", "1,1")))
+    sim.wait(5)
+    assert (sim["hint"], sim["coil.pulses"]) == ("roll_to_reset", 0)
+
+
+def test_a_button_that_is_down_as_the_menu_opens_is_released_for_the_game(simulate):
+    sim = simulate({"game.mode": "quickdraw"})
+    sim.hold("red")
+    open_the_menu(sim)
+    sim.release("red")
+    sim.tap("undo", "blue", "roll")
+    sim.wait_until(lambda: sim["bang.open"])
+    assert sim["lamp.red"] == "on"
+    assert "red" in dict(sim.controller.status().view.lamps)
+
+
+def test_holding_undo_again_does_not_open_the_menu_anew(simulate):
+    sim = simulate(STARTER)
+    open_the_menu(sim)
+    sim.tap("down")
+    hold_for(sim, "undo", 3.1)
+    assert sim["hint"] == "menu_new_game"
+
+
+def test_a_pellet_under_the_menu_is_not_kept_for_a_game_that_waits_for_its_reset(simulate):
+    sim = simulate(STARTER | {"coil.fitted": False})
+    sim.press("5,6")
+    sim.start("table")
+    open_the_menu(sim)
+    sim.press("4,6")
+    sim.handles()
+    sim.wait(1)
+    assert [game.score for game in read_statistics(sim.controller.data_folder).today] == [1]
 
 
 class Owners:
@@ -205,7 +281,7 @@ _STEP = st.one_of(
 
 @settings(max_examples=120)
 @given(
-    mode=st.sampled_from(["table", "table", "referee", "quickdraw"]),
+    mode=st.sampled_from(["table", "table", "referee", "quickdraw", "attract"]),
     locked=st.booleans(),
     steps=st.lists(_STEP, min_size=12, max_size=40),
 )
@@ -217,6 +293,7 @@ def test_no_input_has_two_owners_and_none_is_played_on_a_standing_clock(mode, lo
             owners.sim = sim
             for kind, what in steps:
                 in_menu, owners.menu[:], owners.game[:] = sim.controller._router.menu, [], []
+                before = sim.controller._lifecycle.game
                 _take_step(sim, kind, what)
                 events = [event for event, _ in owners.game]
                 pushes = [each.button for each in events if isinstance(each, Push)]
@@ -227,7 +304,9 @@ def test_no_input_has_two_owners_and_none_is_played_on_a_standing_clock(mode, lo
                 if kind == "press":
                     game = sim.controller._lifecycle.game
                     assert game.paused_at is None or not game.session.deferred
-                    assert not (still_open and any(isinstance(each, Press) for each in events))
+                    # A pull ends the game, which is first given the pellets that it was owed.
+                    waits = still_open and game is before
+                    assert not (waits and any(isinstance(each, Press) for each in events))
 
 
 def _take_step(sim, kind, what):
