@@ -31,6 +31,10 @@ _RESEND = 0.03
 _HELLO_EVERY = 0.1
 _FEWEST_HELLOS = 10
 _STALL = 0.2
+_GREET_AFRESH_EVERY = 1.0
+_MOST_RESENDS = 150
+# While the link is down, a session ends after this many reports, in case the last word was false.
+_MOST_REPORTS_WHILE_DOWN = 10
 # More than two crystals and NTP's slewing can disagree by.
 _DRIFT = 0.001
 _EDGE = struct.Struct("<I")
@@ -46,6 +50,15 @@ _BROKEN_CHAIN = LinkDown(
 )
 
 
+class _GarbledError(Exception):
+    """A report that passed its checksum, and that the firmware could never have sent."""
+
+
+def _require(possible: object) -> None:
+    if not possible:
+        raise _GarbledError
+
+
 class _Command(NamedTuple):
     kind: int
     clock: int
@@ -58,13 +71,21 @@ class _PicoClock:
     def __init__(self) -> None:
         self.tick = 0
         self.time = math.inf
+        self.since_news = 0
+        """The milliseconds since the last edge or snapshot. No later edge can be older."""
 
     def hear(self, tick: int, now: float) -> None:
-        self.time = min(now, self.time + ticks.elapsed(tick, self.tick) / 1000 * (1 + _DRIFT))
-        self.tick = tick
+        passed = ticks.elapsed(tick, self.tick)
+        self.time = min(now, self.time + passed / 1000 * (1 + _DRIFT))
+        self.tick, self.since_news = tick, self.since_news + passed
+
+    def age_of(self, tick: int) -> int:
+        age = ticks.elapsed(self.tick, tick)
+        _require(age < ticks.MASK // 2)  # A time in the future wraps round to a great age.
+        return age
 
     def time_of(self, tick: int) -> float:
-        return self.time - ticks.elapsed(self.tick, tick) / 1000
+        return self.time - self.age_of(tick) / 1000
 
 
 class Link:
@@ -98,6 +119,7 @@ class Link:
         self._heard_at = clock.now()
         self._watch: Timer | None = None
         self._resend: Timer | None = None
+        self._may_greet_at = -math.inf
         # Another run of the program must not pick up where this one's sessions end.
         self._session = int(clock.now() * 1000)
         self._new_session()
@@ -131,6 +153,7 @@ class Link:
         else:
             mask = (ignore % (1 << self._chips * 8)).to_bytes(self._chips, "little")
             header = struct.pack(protocol.PULSE_FORMAT, milliseconds, self._edges_seen)
+            self._pulses_asked += 1
             self._command(protocol.PULSE, header + mask)
 
     def opened(self) -> None:
@@ -158,14 +181,27 @@ class Link:
         if heard and self._open and self._greeted:
             self._write(protocol.encode(protocol.ACK, self._session, 0, self._last_report, 0))
 
-    def _new_session(self) -> None:
+    def _new_session(self, greet_at: float = -math.inf) -> None:
         self._session = (self._session + 1) & 0xFFFF
         self._greeted = False
-        self._hellos = 0
+        self._hellos = self._resends = self._reports_while_down = 0
+        self._down = self._pulses_asked = 0
         self._last_report = self._last_command = self._edges_seen = 0
         self._commands: deque[_Command] = deque()
         self._pico = _PicoClock()
-        self._send()
+        if greet_at <= self._clock.now():
+            self._send()
+            return
+        if self._resend:
+            self._resend.cancel()
+        self._resend = self._clock.call_at(greet_at, self._send)
+
+    def _greet_afresh(self, outage: LinkDown) -> None:
+        """The session cannot be trusted, and a new one begins with a snapshot."""
+        self._go_down(outage)
+        greet_at = max(self._clock.now(), self._may_greet_at)
+        self._may_greet_at = greet_at + _GREET_AFRESH_EVERY
+        self._new_session(greet_at)
 
     def _command(self, kind: int, payload: bytes = b"") -> None:
         self._commands.append(_Command(kind, self._pico.tick, payload))
@@ -179,8 +215,13 @@ class Link:
             self._resend = None
         if not self._open or (self._greeted and not self._commands):
             return
+        if self._resends >= _MOST_RESENDS:
+            self._greet_afresh(_NO_ANSWER)
+            self._hand_on()
+            return
         if self._greeted:
             (kind, clock, payload), wait = self._commands[0], _RESEND
+            self._resends += 1
         else:
             (kind, clock, payload), wait = (protocol.HELLO, 0, self._hello), _HELLO_EVERY
             self._hellos += 1
@@ -191,62 +232,87 @@ class Link:
     def _take(self, frame: Frame) -> None:
         if frame.kind == protocol.WRONG_VERSION:
             self._heard_at = self._clock.now()
-            self._go_down(_wrong_version(frame.payload))
+            if self._greeted:
+                self._greet_afresh(_GARBLED)
+            else:
+                self._go_down(_wrong_version(frame.payload))
             return
         fresh = frame.sequence == protocol.following(self._last_report)
         if not fresh and not (self._greeted and frame.sequence == self._last_report):
             return
-        self._heard_at = self._clock.now()
         self._greeted = True
-        if self._commands and frame.ack == protocol.following(self._last_command):
-            self._commands.popleft()
-            self._last_command = frame.ack
-            self._send()
         if fresh:
+            # A Pico that only repeats itself is as good as silent.
+            self._heard_at = self._clock.now()
             self._last_report = frame.sequence
             self._pico.hear(frame.clock, self._heard_at)
             try:
                 self._read_report(frame.kind, frame.payload)
-            except (struct.error, IndexError):
-                self._go_down(_GARBLED)
+            except (_GarbledError, struct.error):
+                self._greet_afresh(_GARBLED)
+                return
+            self._reports_while_down = 0 if self._up else self._reports_while_down + 1
+        if self._outage and self._reports_while_down > _MOST_REPORTS_WHILE_DOWN:
+            self._greet_afresh(self._outage)
+        elif self._commands and frame.ack == protocol.following(self._last_command):
+            self._commands.popleft()
+            self._last_command, self._resends = frame.ack, 0
+            self._send()
 
     def _read_report(self, kind: int, payload: bytes) -> None:
-        if kind == protocol.SNAPSHOT:
+        """A garbled report raises, and gives no event."""
+        if kind == protocol.EDGES and self._up:
+            self._read_edges(payload)
+        elif kind == protocol.SNAPSHOT:
             self._read_snapshot(payload)
         elif kind == protocol.CHAIN_BROKEN:
+            _require(not payload)
             self._go_down(_BROKEN_CHAIN)
-        elif not self._up:
-            return
-        elif kind == protocol.EDGES:
-            self._read_edges(payload)
-        elif kind == protocol.PULSE_DONE:
+        elif kind == protocol.HEARTBEAT:
+            _require(not payload and (self._up or self._outage))
+        else:
+            _require(kind != protocol.EDGES and self._pulses_asked)
+            answer = self._read_answer(kind, payload)
+            self._pulses_asked -= 1
+            self._events += [answer] * self._up
+
+    def _read_answer(self, kind: int, payload: bytes) -> Event:
+        if kind == protocol.PULSE_DONE:
             (tick,) = struct.unpack(protocol.DONE_FORMAT, payload)
-            self._events.append(PulseDone(self._pico.time_of(tick)))
-        elif kind == protocol.PULSE_REFUSED:
-            code, wait = struct.unpack(protocol.REFUSED_FORMAT, payload)
-            reason: Any = protocol.REASONS[code]
-            self._events.append(PulseRefused(reason, wait / 1000 * (1 + _DRIFT)))
+            return PulseDone(self._pico.time_of(tick))
+        code, wait = struct.unpack(protocol.REFUSED_FORMAT, payload)
+        _require(code < len(protocol.REASONS))
+        reason: Any = protocol.REASONS[code]
+        return PulseRefused(reason, wait / 1000 * (1 + _DRIFT))
 
     def _read_snapshot(self, payload: bytes) -> None:
-        tick, self._edges_seen = _SNAPSHOT.unpack_from(payload)
+        tick, count = _SNAPSHOT.unpack_from(payload)
+        down = int.from_bytes(payload[_SNAPSHOT.size :], "little")
+        age = self._pico.age_of(tick)
+        _require(len(payload) == _SNAPSHOT.size + self._chips and not down >> self._channels)
+        # With no edge missed, it can only repeat what the edges have said.
+        _require(not (self._up and count == self._edges_seen and down != self._down))
+        self._down, self._edges_seen, self._pico.since_news = down, count, age
         if not self._up:
             self._up, self._outage = True, None
             self._events.append(LinkUp())
-        down = int.from_bytes(payload[_SNAPSHOT.size :], "little")
         self._events.append(Snapshot(down, self._pico.time_of(tick)))
 
     def _read_edges(self, payload: bytes) -> None:
-        words = _EDGE.iter_unpack(payload)
-        self._edges_seen = (self._edges_seen + len(payload) // 4) & protocol.EDGE_COUNT_MASK
-        time, tick, mask = self._pico.time, self._pico.tick, protocol.STAMP_MASK
-        channels = self._channels
+        pico, down, channels, edges = self._pico, self._down, self._channels, []
+        time, tick, oldest, mask = pico.time, pico.tick, pico.since_news, protocol.STAMP_MASK
         # Twice as quick as calling `Edge`, whose constructor is written in Python.
         new = tuple.__new__
-        self._events += [
-            new(Edge, (word >> 1 & 0x1FF, word & 1 == 1, time - (tick - (word >> 10) & mask) / 1e3))
-            for (word,) in words
-            if word >> 1 & 0x1FF < channels
-        ]
+        for (word,) in _EDGE.iter_unpack(payload):
+            channel, age = word >> 1 & 0x1FF, tick - (word >> 10) & mask
+            if channel >= channels or age > oldest or word >> 30 or down >> channel & 1 == word & 1:
+                raise _GarbledError
+            down, oldest = down ^ 1 << channel, age
+            edges.append(new(Edge, (channel, word & 1 == 1, time - age / 1e3)))
+        _require(edges)
+        self._down, pico.since_news = down, oldest
+        self._edges_seen = (self._edges_seen + len(edges)) & protocol.EDGE_COUNT_MASK
+        self._events += edges
 
     def _watch_for_silence(self, patience: float = _SILENCE) -> None:
         if self._watch:

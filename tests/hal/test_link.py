@@ -180,3 +180,58 @@ def test_a_pi_that_stands_still_after_its_first_greeting_does_not_blame_the_pico
     assert events == []
     clock.run_for(0.6)
     assert [event.reason for event in events] == ["missing"]
+
+
+GARBLED = {
+    "a snapshot with no mask": (protocol.SNAPSHOT, struct.pack("<IH", 50, 1)),
+    "a snapshot with the marker": (protocol.SNAPSHOT, struct.pack("<IHH", 50, 1, 0xC000)),
+    "a snapshot from the future": (protocol.SNAPSHOT, struct.pack("<IHH", 99, 0, 5)),
+    "a snapshot against the edges": (protocol.SNAPSHOT, struct.pack("<IHH", 50, 0, 0)),
+    "no edges": (protocol.EDGES, b""),
+    "half an edge": (protocol.EDGES, edge(3, 50) + b"\0\0"),
+    "an edge of no channel": (protocol.EDGES, edge(3, 50) + edge(12, 50)),
+    "an edge that changes nothing": (protocol.EDGES, edge(2, 50)),
+    "an edge from the future": (protocol.EDGES, edge(3, 51)),
+    "edges out of order": (protocol.EDGES, edge(3, 50) + edge(4, 49)),
+    "a pulse that was not asked for": (protocol.PULSE_DONE, struct.pack("<I", 50)),
+    "a heartbeat with words": (protocol.HEARTBEAT, b"?"),
+    "a change of version": (protocol.WRONG_VERSION, b"\x07"),
+}
+
+
+@pytest.mark.parametrize("what", GARBLED)
+def test_a_garbled_report_is_ignored_and_the_pi_greets_afresh(what):
+    ends = Ends().come_up()
+    kind, payload = GARBLED[what]
+    ends.send(kind, 2, payload, tick=50)
+    ends.come_up()
+    assert [type(event) for event in ends.events[2:]] == [LinkDown, LinkUp, Snapshot]
+    assert len({frame.session for frame in ends.sent(protocol.HELLO)}) == 2
+
+
+def test_a_pico_that_garbles_everything_is_greeted_once_a_second():
+    ends = Ends()
+    for _ in range(1000):
+        ends.send(protocol.SNAPSHOT, 1)
+        ends.clock.run_for(0.01)
+    assert 10 <= len({frame.session for frame in ends.sent(protocol.HELLO)}) <= 12
+    assert [event.reason for event in ends.events] == ["version"]
+
+
+def test_a_command_that_the_pico_never_takes_is_dropped():
+    ends = Ends().come_up()
+    ends.link.request_pulse(150, 0)
+    for sequence in range(2, 11):
+        ends.clock.run_for(0.5)
+        ends.send(protocol.HEARTBEAT, sequence)
+    ends.clock.run_for(0.1)
+    assert (ends.events[-1].reason, ends.written[-1].kind) == ("missing", protocol.HELLO)
+
+
+def test_a_pico_that_only_repeats_itself_is_given_up():
+    ends = Ends().come_up()
+    again = ends.frame(protocol.HEARTBEAT, 1)
+    for _ in range(15):
+        ends.clock.run_for(0.1)
+        ends.link.received(again)
+    assert ends.events[-1].reason == "missing"
