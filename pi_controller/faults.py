@@ -13,6 +13,8 @@ CODES = {
     "version": "E02",
     "chain": "E03",
     "coil": "E04",
+    "surge": "E05",
+    "pulses": "E06",
     "stuck": "E10",
     "chatter": "E11",
     "dead": "E12",

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
+from pi_controller.board.blips import BLIP_MEMORY_S
 
 SensorFault = Literal["stuck", "chatter", "dead", "masked"]
 """`masked` is the operator's doing, and only the operator ends it."""
@@ -32,6 +33,7 @@ class Health:
         self.masked = mask_of(sensor_faults)
         self._lingering, self._stuck_at = 0, math.inf
         self._edges: dict[Square, deque[float]] = defaultdict(_long_ago)
+        self._blipping = 0
         self._quiet_at = {
             square: now + _CHATTER_S for square, kind in sensor_faults.items() if kind == "chatter"
         }
@@ -47,9 +49,30 @@ class Health:
         kind = self.sensor_faults.get(square)
         if kind == "chatter" or (chatters and kind != "masked"):
             self.mask(square, "chatter")
-            self._quiet_at[square] = at + _CHATTER_S
+            blips = self._blipping >> square & 1
+            self._quiet_at[square] = at + (BLIP_MEMORY_S if blips else _CHATTER_S)
         else:
             self.saw_change(square)
+
+    def saw_blips(self, square: Square, at: float) -> None:
+        """It flickers slowly, so it must be quiet for much longer before it is trusted again."""
+        self.mask(square, "chatter")
+        self._blipping |= 1 << square
+        self._quiet_at[square] = at + BLIP_MEMORY_S
+
+    def ignores(self, square: Square) -> bool:
+        """Whether a change of this sensor leaves it masked."""
+        return self.sensor_faults.get(square) in ("chatter", "masked")
+
+    def take_back(self, faults: Mapping[int, SensorFault], credits: Mapping[int, int]) -> None:
+        """Goes back to the stuck and dead sensors of before some changes that were false."""
+        for square in [each for each in self.sensor_faults if not self.ignores(each)]:
+            self.unmask(square)
+        for square, kind in faults.items():
+            if kind in ("stuck", "dead"):
+                self.mask(square, kind)
+        self.credits = dict(credits)
+        self._lingering, self._stuck_at = 0, math.inf
 
     def saw_change(self, square: Square) -> None:
         """A sensor that changes is neither stuck nor dead."""
@@ -80,6 +103,7 @@ class Health:
         for table in (self.sensor_faults, self.credits, self._quiet_at):
             table.pop(square, None)
         self.masked &= ~(1 << square)
+        self._blipping &= ~(1 << square)
 
     def deadline(self) -> float:
         return min(self._stuck_at, *self._quiet_at.values()) if self._quiet_at else self._stuck_at

@@ -8,10 +8,12 @@ from msgspec import Struct, field
 
 from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
 from hal import ports
-from hal.ports import ChannelSet
+from pi_controller.board.blips import BlipDetector
 from pi_controller.board.handles import PullDetector
 from pi_controller.board.health import Health, SensorFault
+from pi_controller.board.pulses import FailedPulses
 from pi_controller.board.reset import Order, Reset
+from pi_controller.board.surges import Surge, SurgeDetector
 from pi_controller.faults import Fault, fault
 from pi_controller.layout import Layout
 from pi_controller.settings import Settings
@@ -27,6 +29,10 @@ class Change(Struct, frozen=True):
     pressed: list[Square]
     late: bool = False
     pulled: bool = False
+    burst: int = 0
+    """Numbers the presses that came close together. Late ones have no number."""
+    void: bool = False
+    """The presses of this burst were a failure of the sensors, and must be taken back."""
 
 
 class Memory(Struct, frozen=True):
@@ -39,6 +45,9 @@ class Memory(Struct, frozen=True):
     sensor_faults: dict[Square, SensorFault] = field(default={}, name="ailments")
     credits: dict[Square, int] = {}
     coil_failed: bool = False
+    reset_due: bool = False
+    surge: Surge | None = None
+    failed_pulses: tuple[int, SquareSet] = (0, 0)
     version: Literal[1] = 1
 
 
@@ -61,8 +70,13 @@ class PelletWatch:
         self.waits_for: Literal["roll", "handles"] | None = None
         self._use_coil = settings.has_coil
         self._pulls = PullDetector()
+        self._blips = BlipDetector(layout.maze)
+        surge = memory.surge if self._port else None
+        self._surges = SurgeDetector(mask_of(layout.channels), surge, memory.down)
+        self._failed_pulses = FailedPulses(*memory.failed_pulses)
         self._held_over = memory.held_over
         """Down since before this game, so left out of it until they rise."""
+        self._before_burst = self._as_it_stands()
         self._coil_failed = memory.coil_failed
         self.connected = False
         self._link_fault: Fault | None = None
@@ -70,6 +84,8 @@ class PelletWatch:
         """The game began out of touch with the board, which may still need a reset."""
         self.play_has_begun = False
         self._given_up_at = math.inf
+        if memory.reset_due and self._latching and self._port:
+            self.waits_for, self._unchecked = "roll", True
 
     @property
     def ready(self) -> bool:
@@ -83,25 +99,38 @@ class PelletWatch:
     def _to_lift(self) -> SquareSet:
         return self.down & ~self.health.masked
 
+    @property
+    def _sees_pellets(self) -> bool:
+        return self.connected and not self._surges.surge
+
+    @property
+    def _may_pulse(self) -> bool:
+        return self._use_coil and not self._failed_pulses.too_many
+
     def prepare(self, now: float, fire: bool) -> None:
         """Gets ready for a new game. Only with `fire` may that start the solenoid."""
         if self.reset and self._use_coil:
             return
+        still_due = not (self.ready or fire)
         self.abandon()
-        if not self.connected:
-            self._unchecked = self._port is not None
+        if not self._sees_pellets:
+            self._unchecked, self._given_up_at = self._port is not None, math.inf
+            if still_due:
+                self.waits_for = "roll" if self._may_pulse else "handles"
         elif not self._latching:
             self._held_over = self._to_lift
             self.health.expect_to_rise(self._to_lift, now)
-        elif self._to_lift and self._use_coil and fire:
+        elif self._to_lift and self._may_pulse and fire:
             self.reset = Reset(now)
             self._conclude(now)
         elif self._to_lift:
-            self._wait_for("roll" if self._use_coil else "handles", now + _ASKING_WITH_NO_COIL_S)
+            self._wait_for("roll" if self._may_pulse else "handles", now + _ASKING_WITH_NO_COIL_S)
 
     def allow_coil(self, allowed: bool, now: float) -> None:
         if self._settings.has_coil and allowed != self._use_coil:
             self._use_coil = allowed
+            if allowed:
+                self._failed_pulses = FailedPulses(0, 0)
             if not self.ready:
                 self.prepare(now, fire=False)
 
@@ -123,7 +152,7 @@ class PelletWatch:
     def try_again(self, now: float) -> bool:
         """Roll was pressed while the board is not ready. Says whether that did anything."""
         just_failed = self.waits_for == "handles" and now < self._given_up_at < math.inf
-        if self.reset or (self.connected and (just_failed or not self._use_coil)):
+        if self.reset or (self._sees_pellets and (just_failed or not self._may_pulse)):
             return False
         self.prepare(now, fire=True)
         return True
@@ -131,34 +160,61 @@ class PelletWatch:
     def lets_roll_throw(self, now: float) -> bool:
         return (self.ready or self.can_play_on(now)) and not self._pulls.unjudged
 
+    def saw_people(self) -> None:
+        self._blips.saw_people()
+
     def has(self, square: Square) -> bool:
         return square >= 0 and bool(self._layout.maze.pellets >> square & 1)
 
     def edges(self, edges: Iterable[ports.Edge], now: float) -> Change | None:
-        health, pressed = self.health, []
+        health, surges, void = self.health, self._surges, False
+        pressed: list[Square] = []
         for channel, down, at in edges:
-            square = self._squares.get(channel)
-            if square is None or self.down >> square & 1 == down:
+            if (square := self._squares.get(channel)) is None:
                 continue
-            self.down ^= 1 << square
+            if surges.surge:
+                surges.follow(surges.reading & ~(1 << square) | down << square, health.masked, now)
+                continue
+            if self.down >> square & 1 == down:
+                continue
+            after = self.down ^ 1 << square
+            if not (health.masked and health.ignores(square)):
+                if at > surges.burst_ends_at and not pressed:
+                    surges.burst, self._before_burst = surges.burst + 1, self._as_it_stands()
+                if not down:
+                    surges.saw_rise(at, self._latched(), after, health.masked)
+                elif not (self.reset and self.reset.pulled_at >> square & 1):  # Or it fell back.
+                    surges.saw_press(square, at, after, health.masked)
+                if void := surges.surge is not None:
+                    self._take_back_burst(now)
+                    continue
+            self.down = after
             if self.reset and self.reset.ignores_edges:
                 health.saw_change(square)
             else:
                 health.saw_edge(square, at)
                 if self._is_a_press(square, down, at, now):
                     pressed.append(square)
+        if void:
+            return Change([], burst=surges.burst, void=True)
         return self._pressed(pressed, now, late=False)
 
     def answer(self, event: ports.Event, now: float) -> Change | None:
         """Takes the board's events other than edges."""
         match event:
             case ports.Snapshot():
-                return self._snapshot(event.down, now)
+                squares = self._squares
+                down = mask_of(squares[n] for n in squares_in(event.down) if n in squares)
+                self.connected, self._link_fault = True, None
+                self._surges.saw_snapshot(self.down, down, self.health.masked, now)
+                if not self._surges.surge:
+                    return self._snapshot(down, now)
+                self._cut_off()
             case ports.LinkDown():
                 kind = "link" if event.reason == "missing" else event.reason
                 self.connected, self._link_fault = False, fault(kind, detail=event.detail)
-                if self.reset:
-                    self.reset.verdict = "cut off"
+                self._surges.lost_sight(now)
+                self._cut_off()
             case ports.PulseDone() if self.reset:
                 self.reset.pulsed(now)
             case ports.PulseRefused() if self.reset:
@@ -168,9 +224,12 @@ class PelletWatch:
 
     def deadline(self) -> float:
         resets_at = self.reset.deadline if self.reset else math.inf
-        return min(resets_at, self.health.deadline(), self._pulls.deadline)
+        return min(resets_at, self.health.deadline(), self._pulls.deadline, self._surges.deadline)
 
     def tick(self, now: float) -> Change | None:
+        if now >= self._surges.deadline:
+            self._surges.end()
+            return self._snapshot(self._surges.reading, now)
         for square in self.health.tick(now, self.down):
             self.unmask(square)
         if self.reset and now >= self.reset.deadline:
@@ -180,6 +239,7 @@ class PelletWatch:
             pressed = self._pulls.pressed_since & self._to_lift
             self.health.saw_stuck(self.down & ~pressed)
             self.abandon()
+            self.saw_people()
             return Change(list(squares_in(pressed)), late=True, pulled=True)
         self._conclude(now)
         return None
@@ -194,6 +254,10 @@ class PelletWatch:
         found = [fault(kind, label(square)) for square, kind in self.health.sensor_faults.items()]
         if self._coil_failed and self._use_coil:
             found.insert(0, fault("coil"))
+        if self._failed_pulses.too_many and self._use_coil:
+            found.insert(0, fault("pulses"))
+        if self._surges.surge:
+            found.insert(0, fault("surge"))
         return [self._link_fault, *found] if self._link_fault else found
 
     def memory(self) -> Memory:
@@ -206,7 +270,31 @@ class PelletWatch:
             self.health.sensor_faults.copy(),
             self.health.credits.copy(),
             self._coil_failed,
+            not self.ready,
+            self._surges.surge,
+            self._failed_pulses.if_power_fails(self.reset, self._to_lift),
         )
+
+    def _as_it_stands(self) -> tuple[SquareSet, SquareSet, dict[int, SensorFault], dict[int, int]]:
+        health, down = self.health, self.down | self._pulls.unjudged
+        return down, self._held_over, health.sensor_faults.copy(), health.credits.copy()
+
+    def _latched(self) -> SquareSet:
+        """The pellets that nothing has been asked to lift."""
+        expected = self.waits_for == "handles" or (self.reset and self.reset.ignores_edges)
+        return self._before_burst[0] if self._latching and not expected else 0
+
+    def _take_back_burst(self, now: float) -> None:
+        self.down, self._held_over, sensor_faults, credits = self._before_burst
+        self.health.take_back(sensor_faults, credits)
+        self._surges.excuse(self.down, self.health.masked, now)
+        self._pulls.forget()
+        self._cut_off()
+        self._conclude(now)
+
+    def _cut_off(self) -> None:
+        if self.reset:
+            self.reset.verdict = "cut off"
 
     def _is_a_press(self, square: Square, down: bool, at: float, now: float) -> bool:
         """Follows one change. That of a masked sensor, or in a reset, is no press."""
@@ -214,6 +302,11 @@ class PelletWatch:
             return False
         if self.reset:
             self.reset.disturbed(now)
+            return False
+        if down and self._blips.blips(square, at):
+            self.health.saw_blips(square, at)
+            return False
+        if not down and self.waits_for == "handles" and self._blips.just_pressed(square, at):
             return False
         if self._latching:
             self._pulls.saw_edge(square, down, at, now)
@@ -224,12 +317,11 @@ class PelletWatch:
     def _pressed(self, squares: list[Square], now: float, late: bool) -> Change | None:
         self._held_over &= self.down
         self._conclude(now)
-        return Change(squares, late) if squares else None
+        return Change(squares, late, False, 0 if late else self._surges.burst) if squares else None
 
-    def _snapshot(self, channels: ChannelSet, now: float) -> Change | None:
-        down = mask_of(self._squares[n] for n in squares_in(channels) if n in self._squares)
+    def _snapshot(self, down: SquareSet, now: float) -> Change | None:
         before, changed, self.down = self.down, down ^ self.down, down
-        self.connected, self._link_fault = True, None
+        self._failed_pulses.saw_board(down)
         for square in squares_in(changed):
             self.health.saw_change(square)
         if self._unchecked:
@@ -249,7 +341,8 @@ class PelletWatch:
         """The first look at the board in this game. People may have gone ahead without it."""
         pulled = (before & ~self.down).bit_count() * 2 > before.bit_count()
         never_lifted = 0 if pulled else before & self._to_lift
-        if not self.play_has_begun or never_lifted | self.left_out == self._layout.maze.pellets:
+        nothing_to_eat = never_lifted | self.left_out == self._layout.maze.pellets
+        if self.waits_for or nothing_to_eat or not self.play_has_begun:
             self.prepare(now, fire=False)
             return []
         self._unchecked, self._held_over = False, never_lifted
@@ -272,11 +365,17 @@ class PelletWatch:
             self._end_reset(self.reset, now)
         elif self.reset:
             self._carry_out(self.reset.take_order())
-        if self.waits_for and self.connected and not (self._to_lift or self._pulls.unjudged):
-            self.waits_for = None
+        if self.waits_for and self._sees_pellets:
+            if not (self._to_lift or self._pulls.unjudged):
+                self.waits_for = None
+            elif self.waits_for == "roll" and not self._may_pulse:
+                self._wait_for("handles", now + _ASKING_WITH_NO_COIL_S)
 
     def _end_reset(self, reset: Reset, now: float) -> None:
         self.reset = None
+        self._failed_pulses.reset_ended(reset)
+        if self._sees_pellets:
+            self._failed_pulses.saw_board(self.down)
         self._coil_failed = reset.verdict == "dead coil" or (
             self._coil_failed and not reset.any_rose
         )

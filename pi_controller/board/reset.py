@@ -17,6 +17,7 @@ _WARNING_S = 1.0
 _PATIENCE_S = 10.0
 _SETTLE_S = 0.3
 _TRIES = 3
+_REFUSALS = 3
 _FEWEST_TO_BLAME_THE_COIL = 3
 _ANSWER_S = 5.0
 # A step that comes this late shows that the Pi was hanging, and people may have moved on.
@@ -34,13 +35,19 @@ class Reset:
         """The pellets that were down at the last pulse."""
         self.any_rose = False
         self.deadline = now
-        self._tries = 0
+        self.pulses = 0
+        """Those that were asked for and not refused."""
+        self._refusals = 0
         self._phase: Literal["rest", "warn", "pulse", "settle", "check"]
         self._begin_try(now)
 
     @property
     def ignores_edges(self) -> bool:
         return self._phase in ("pulse", "settle", "check")
+
+    @property
+    def warns(self) -> bool:
+        return self._phase == "warn"
 
     def take_order(self) -> Order | None:
         order, self._order = self._order, None
@@ -59,7 +66,7 @@ class Reset:
             self.verdict = "lifted"
         else:
             self._phase, self.deadline, self.pulled_at = "pulse", now + _ANSWER_S, down
-            self._order = "pulse"
+            self._order, self.pulses = "pulse", self.pulses + 1
 
     def disturbed(self, now: float) -> None:
         if self._phase == "warn":
@@ -68,16 +75,17 @@ class Reset:
     def refused(self, refusal: PulseRefused, now: float) -> None:
         if self._phase != "pulse":
             return
-        if refusal.reason in ("rest", "duty"):
+        self.pulses, self._refusals = self.pulses - 1, self._refusals + 1
+        if self._refusals >= _REFUSALS:
+            self.verdict = "dead coil"
+        elif refusal.reason in ("rest", "duty"):
             self._rest(now, refusal.wait)
-        elif refusal.reason in ("hand", "stale"):
-            self._warn_again(now)
         else:
-            self.verdict = "hands"
+            self._warn_again(now)
 
     def pulsed(self, now: float) -> None:
         if self._phase == "pulse":
-            self._tries += 1
+            self._refusals = 0
             self._phase, self.deadline = "settle", now + _SETTLE_S
 
     def looked(self, now: float, down: SquareSet) -> None:
@@ -86,7 +94,7 @@ class Reset:
         self.any_rose |= bool(self.pulled_at & ~down)
         if not down:
             self.verdict = "lifted"
-        elif self._tries < _TRIES:
+        elif self.pulses < _TRIES:
             self._rest(now, REST_MS / 1000 - _SETTLE_S)
         elif self.any_rose or self.pulled_at.bit_count() < _FEWEST_TO_BLAME_THE_COIL:
             self.verdict = "stuck"

@@ -16,7 +16,7 @@ from pi_controller.core import menu, prompts, saved
 from pi_controller.core.checks import checked_command
 from pi_controller.core.console import Console
 from pi_controller.core.lifecycle import Lifecycle
-from pi_controller.core.router import Router
+from pi_controller.core.router import STALE_S, Router
 from pi_controller.faults import Fault, FaultLog, fault
 from pi_controller.games.api import Cue, Hold, Push, Refuse, Release, Request
 from pi_controller.layout import Layout
@@ -69,13 +69,14 @@ class Controller:
         self._save(self._clock.now())
         self._store.close()
 
-    def command(self, command: Command) -> None:
+    def command(self, command: Command, *, waited: float = 0.0) -> None:
         """Does what the operator asks. What cannot be done now is refused with a hint.
 
-        A command that could never be right raises `ValueError`, and changes nothing.
+        A command that could never be right raises `ValueError`, and changes nothing. One that
+        may have `waited` for some seconds on its way is too stale to start the solenoid.
         """
-        now = self._clock.now()
-        self._answer(self._router.command(checked_command(command), now), now)
+        now, fresh = self._clock.now(), waited < STALE_S
+        self._answer(self._router.command(checked_command(command), now, fresh), now)
         self._finish(now)
 
     def subscribe(self, changed: Callable[[], object]) -> Callable[[], None]:

@@ -76,6 +76,10 @@ class RunningGame:
         self.held.remove(button)
         return self.handle(Release(button, self.time(at)), now)
 
+    def rewind(self, session: GameSession, state: Any) -> None:
+        self.session, self.state = session, state
+        self.stage = "over" if session.timed_out else self.mode.stage(state)
+
     def leave_out(self, pellets: SquareSet, now: float) -> Sequence[Request]:
         self.session = replace(self.session, left_out=pellets)
         return self.handle(api.LeftOut(pellets), now)

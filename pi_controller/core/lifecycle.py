@@ -101,6 +101,20 @@ class Lifecycle:
         pellets.play_has_begun = game.stage != "fresh"
         return requests
 
+    def take_back(self, session: GameSession, state: Any, epoch: float, now: float) -> None:
+        """Goes back to before some presses that were false. They may have ended a demo."""
+        game, mode = self.game, self._modes[session.mode]
+        if game.session.id == session.id:
+            was_over = game.stage == "over"
+            game.rewind(session, state)
+            if was_over:
+                # This replaces the result that the false presses gave.
+                self._store.save({}, game.result(now))
+        elif mode.demo:
+            self.game = RunningGame(mode, session, state, self._dice, now)
+            self.game.epoch = epoch
+            self._pellets.abandon()
+
     def drop_failed_game(self, now: float) -> None:
         while self.game.mode.name in self.failures:
             if self.game.stage == "playing":

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from pi_controller.board.pellets import Change, PelletWatch
 from pi_controller.commands import Adjust, Command, CreditPellet, Mask, Play, Start, Tap
 from pi_controller.core import menu
+from pi_controller.core.game import GameSession
 from pi_controller.core.lifecycle import Lifecycle
 from pi_controller.core.prompts import reset_view
 from pi_controller.games import api
@@ -15,8 +17,8 @@ from pi_controller.settings import Settings
 from pi_controller.view import Hint, hint
 
 _CELEBRATION_S = 3.0
-# A push that waited this long for a hanging Pi may no longer start the solenoid.
-_STALE_S = 3.0
+STALE_S = 3.0
+"""A push or a command that waited this long for a hanging Pi may no longer start the solenoid."""
 
 
 class Router:
@@ -28,11 +30,14 @@ class Router:
         self.refusal: tuple[Hint, float] | None = None
         """The hint that answers a wrong action, and when it ends."""
         self._took_the_offer_at: float | None = None
+        self._burst = 0
+        self._before_burst: tuple[GameSession, Any, float] | None = None
+        """The game's session, state and epoch before the last burst of presses."""
 
     def button(self, event: Push | Release | Hold, now: float) -> Sequence[Request]:
         game = self._lifecycle.game
         if isinstance(event, Push):
-            return self._push(event, now)
+            return self._push(event, now - event.at < STALE_S, now)
         if self.menu:
             return ()
         if event == Hold("undo") and not self._pellets.reset:
@@ -42,7 +47,7 @@ class Router:
         if isinstance(event, Release):
             return game.release(event.button, event.at, now)
         if event.button == "roll" and self._took_the_offer_at is not None:
-            self._lifecycle.next_game(now, fire=now - self._took_the_offer_at < _STALE_S)
+            self._lifecycle.next_game(now, fire=now - self._took_the_offer_at < STALE_S)
             return ()
         return game.handle(event, now)
 
@@ -50,6 +55,11 @@ class Router:
         lifecycle, ready = self._lifecycle, self._pellets.ready
         if not lifecycle.game.mode.on_board:
             return ()
+        if change.void:
+            return self._take_back(change.burst, now)
+        if change.burst != self._burst:
+            game = lifecycle.game
+            self._burst, self._before_burst = change.burst, (game.session, game.state, game.epoch)
         self._touch(now)
         if change.pulled:
             lifecycle.next_game(now)
@@ -67,15 +77,17 @@ class Router:
             return ()
         return [*lifecycle.catch_up(now), *lifecycle.game.handle(press, now)]
 
-    def command(self, command: Command, now: float) -> Sequence[Request]:
+    def command(self, command: Command, now: float, fresh: bool = True) -> Sequence[Request]:
+        """Only a `fresh` command may start the solenoid."""
         lifecycle, pellets, game = self._lifecycle, self._pellets, self._lifecycle.game
         game_has_the_input = pellets.ready and not self.menu
+        pellets.saw_people()
         match command:
             case Start(str(mode)) if not lifecycle.can_start(mode):
                 return [Refuse(hint("cannot_play", mode=mode))]
             case Start():
                 self.menu = self.refusal = None
-                lifecycle.choose(command, True, now)
+                lifecycle.choose(command, fresh, now)
             case Adjust():
                 lifecycle.choose(command, False, now)
             case Mask(square) | CreditPellet(square) if not pellets.has(square):
@@ -86,7 +98,7 @@ class Router:
                 pellets.unmask(square)
             case Tap(button):
                 return [
-                    *self._push(Push(button, now), now),
+                    *self._push(Push(button, now), fresh, now),
                     *self.button(Release(button, now), now),
                 ]
             case Play() if game_has_the_input and game.mode.demo:
@@ -132,9 +144,10 @@ class Router:
             game.pause(paused, now)
         return () if self.menu else self._lifecycle.catch_up(now)
 
-    def _push(self, push: Push, now: float) -> Sequence[Request]:
+    def _push(self, push: Push, fresh: bool, now: float) -> Sequence[Request]:
         lifecycle, pellets, game = self._lifecycle, self._pellets, self._lifecycle.game
-        roll, fresh = push.button == "roll", now - push.at < _STALE_S
+        roll = push.button == "roll"
+        pellets.saw_people()
         self._took_the_offer_at = push.at if roll and lifecycle.offering else None
         self._touch(now)
         if self.menu:
@@ -149,6 +162,13 @@ class Router:
             return [Refuse(hint("celebrating"))]
         lifecycle.next_game(now, fire=roll and fresh)
         return ()
+
+    def _take_back(self, burst: int, now: float) -> Sequence[Request]:
+        """The cue cuts off any tune that the false presses began."""
+        if burst != self._burst or self._before_burst is None:
+            return ()
+        self._lifecycle.take_back(*self._before_burst, now)
+        return [Cue("refuse")]
 
     def _open_menu(self, now: float) -> Sequence[Request]:
         game, settings = self._lifecycle.game, self._settings

@@ -9,6 +9,8 @@ import tty
 from firmware import protocol
 
 _EDGES_A_REPORT = 16
+_PRESS_APART_MS = 5
+_PULL_MS = 16
 
 
 class Pico:
@@ -20,15 +22,24 @@ class Pico:
         self.down = set()
         self._chips = chips
         self._decoder = protocol.Decoder()
-        self._sequence = self._ack = self._edges = 0
+        self._sequence = self._ack = self._edges = self._skipped_ms = 0
         self._born = self._spoke_at = time.monotonic()
 
     def set(self, channels, down):
-        """Reports them all in one write, and returns its time in nanoseconds."""
+        """Reports them all in one write, and returns its time in nanoseconds.
+
+        A whole board in one scan would be a fault. So this Pico's clock jumps ahead, and the stamps
+        are spread over that time, as in a backlog of quick presses or a pull of the handles.
+        """
         self.down = self.down | set(channels) if down else self.down - set(channels)
         self._edges = (self._edges + len(channels)) & protocol.EDGE_COUNT_MASK
-        stamp = self._tick() & protocol.STAMP_MASK
-        words = b"".join(struct.pack("<I", stamp << 10 | n << 1 | down) for n in channels)
+        first, apart = self._tick(), _PRESS_APART_MS if down else _PULL_MS / max(1, len(channels))
+        stamps = [first + int(place * apart) for place in range(len(channels))]
+        self._skipped_ms += max(stamps, default=first) - first
+        words = b"".join(
+            struct.pack("<I", (stamp & protocol.STAMP_MASK) << 10 | n << 1 | down)
+            for stamp, n in zip(stamps, channels, strict=True)
+        )
         size = 4 * _EDGES_A_REPORT
         payloads = [words[start : start + size] for start in range(0, len(words), size)]
         return self._report(protocol.EDGES, *payloads)
@@ -70,7 +81,7 @@ class Pico:
         return sent_ns
 
     def _tick(self):
-        return int(1000 * (time.monotonic() - self._born))
+        return int(1000 * (time.monotonic() - self._born)) + self._skipped_ms
 
 
 def presses_in(reads):

@@ -38,7 +38,10 @@ def start_playing(run):
 
 
 def win_and_ask_for_a_reset(run, pico, pellets):
-    pico.press(*pellets)
+    # Five at a time, since a whole board in one scan is a fault.
+    for first in range(0, len(pellets), 5):
+        time.sleep(0.05)
+        pico.press(*pellets[first : first + 5])
     run.wait_for(lambda: "WIN" in run.display)
     time.sleep(3.1)
     run.tap("roll")

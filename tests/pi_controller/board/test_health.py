@@ -1,3 +1,5 @@
+import pytest
+
 from pi_controller.commands import CreditPellet, Mask
 from tests.pi_controller.playing import STARTER, THREE, fault_kinds, pellets, square
 
@@ -94,3 +96,48 @@ def test_broken_chain_is_one_fault_and_no_presses(simulation):
     simulation.fault("chain")
     simulation.wait(1.5)
     assert (fault_kinds(simulation), simulation["game.pellets_left"]) == (["chain"], 201)
+
+
+def blip(sim, at):
+    sim.fault("stuck", at)
+    sim.wait(0.02)
+    sim.mend("stuck", at)
+
+
+@pytest.mark.parametrize("sensors", ["latching", "momentary"])
+def test_sensors_that_blip_every_minute_are_named_and_attract_comes(simulate, sensors):
+    sim = simulate(STARTER | {"board.sensors": sensors, "lights.fps": 1})
+    for _ in range(15):
+        for at in ("1,1", "9,8"):
+            blip(sim, at)
+            sim.wait(30)
+    named = [(fault.code, fault.where) for fault in sim.controller.status().faults]
+    assert (sim["mode"], named) == ("attract", [("E11", "1,1"), ("E11", "9,8")])
+
+
+def test_sensor_that_blipped_comes_back_after_a_quarter_of_an_hour(simulate):
+    sim = simulate(STARTER | {"game.attract": False, "lights.fps": 1})
+    for _ in range(4):
+        sim.wait(60)
+        blip(sim, "1,1")
+    sim.wait(890)
+    assert fault_kinds(sim) == ["chatter"]
+    sim.wait(20)
+    assert sim["faults"] == 0
+
+
+def test_drumming_on_a_square_and_slow_walks_over_it_are_no_blips(simulate):
+    sim = simulate(STARTER | {"board.sensors": "momentary", "lights.fps": 1})
+    for at, pause in [("5,6", 1)] * 10 + [("4,6", 20), ("5,6", 20)] * 5:
+        sim.press(at)
+        sim.wait(pause)
+    assert sim["faults"] == 0
+
+
+def test_blip_is_no_pull_while_the_board_asks_for_the_handles(simulate):
+    sim = simulate(STARTER | {"coil.fitted": False})
+    sim.press("5,6", "4,6")
+    sim.start("table")
+    blip(sim, "1,1")
+    sim.wait(1)
+    assert (sim["hint"], sim["faults"]) == ("pull_handles", 0)

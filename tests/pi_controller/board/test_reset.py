@@ -1,6 +1,6 @@
 import pytest
 
-from pi_controller.commands import Adjust, Start
+from pi_controller.commands import Adjust, Start, Tap
 from tests.pi_controller.playing import STARTER, THREE, fault_kinds, pellets
 
 
@@ -208,3 +208,67 @@ def test_handles_pulled_with_the_lead_out_start_a_new_game(sim):
     sim.mend("unplug")
     sim.wait(3)
     assert (sim["game.pellets_left"], sim["game.rolls_left"]) == (201, 2)
+
+
+def cut_a_pulse_off(sim, cut, after=0.01):
+    sim.controller.command(Start())
+    sim.wait_until(lambda: sim["coil.on"])
+    sim.wait(after)
+    if cut == "power":
+        sim.powercut()
+    else:
+        sim.fault("unplug")
+        sim.mend("unplug")
+    sim.wait(3)
+
+
+@pytest.mark.parametrize("cut", ["power", "lead"])
+def test_three_pulses_that_are_cut_off_stop_the_solenoid_until_it_is_switched_on_again(sim, cut):
+    for _ in range(3):
+        assert sim["faults"] == 0
+        cut_a_pulse_off(sim, cut)
+    sim.powercut()
+    sim.tap("roll")
+    sim.start("table")
+    assert (sim["fault_codes"], sim["hint"], sim["coil.pulses"]) == (["E06"], "pull_handles", 3)
+    sim.controller.command(Adjust(solenoid=False))
+    sim.controller.command(Adjust(solenoid=True))
+    sim.start("table")
+    assert (sim["faults"], sim["pellets_down"], sim["coil.pulses"]) == (0, 0, 4)
+
+
+@pytest.mark.parametrize("cut", ["power", "lead"])
+def test_pulse_that_is_cut_off_but_lifts_the_pellets_starts_the_count_again(sim, cut):
+    for after in (0.01, 0.01, 0.1, 0.01, 0.01):
+        sim.press("9,15")
+        cut_a_pulse_off(sim, cut, after)
+    assert (sim["faults"], sim["hint"]) == (0, "roll_to_reset")
+
+
+def test_power_cut_does_not_forget_the_reset_of_a_game_that_began_with_the_lead_out(simulate):
+    sim = simulate(STARTER)
+    sim.press(*pellets(sim))
+    sim.fault("unplug")
+    sim.start("table")
+    sim.throw(2)
+    sim.mend("unplug")
+    sim.wait(2)
+    assert sim["hint"] == "roll_to_reset"
+    sim.powercut()
+    assert (sim["hint"], sim.controller.status().pellets) == ("roll_to_reset", ())
+
+
+def test_reset_is_still_due_while_the_board_is_not_yet_found_after_a_power_cut(sim):
+    sim.controller.command(Start())
+    sim.fault("unplug")
+    sim.powercut()
+    assert (sim["hint"], len(sim.controller.status().pellets)) == ("roll_to_reset", 198)
+
+
+@pytest.mark.parametrize("command", [Start(), Tap("roll")])
+@pytest.mark.parametrize(("waited", "pulses"), [(2, 1), (9, 0)])
+def test_command_that_waited_for_a_hanging_pi_fires_nothing(sim, command, waited, pulses):
+    sim.controller.command(Start(), waited=9)
+    sim.controller.command(command, waited=waited)
+    sim.wait(3)
+    assert sim["coil.pulses"] == pulses

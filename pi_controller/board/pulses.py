@@ -1,0 +1,36 @@
+"""Stops the solenoid when its pulses keep being cut off, as when they upset the Pico or the Pi."""
+
+from engine.whacky.maze import SquareSet
+from pi_controller.board.reset import Reset
+
+_MOST = 3
+
+
+class FailedPulses:
+    """Counts the pulses of resets that were cut off, since a pulse last lifted a pellet."""
+
+    def __init__(self, count: int, to_lift: SquareSet) -> None:
+        self.count = count
+        self.to_lift = to_lift
+        """What the last of them was to lift, until the board has been seen again."""
+
+    @property
+    def too_many(self) -> bool:
+        return self.count >= _MOST and not self.to_lift
+
+    def reset_ended(self, reset: Reset) -> None:
+        if reset.any_rose:
+            self.count = 0
+        if reset.verdict == "cut off" and reset.pulses:
+            self.count, self.to_lift = self.count + reset.pulses, reset.pulled_at
+
+    def saw_board(self, down: SquareSet) -> None:
+        if self.to_lift & ~down:
+            self.count = 0
+        self.to_lift = 0
+
+    def if_power_fails(self, reset: Reset | None, down: SquareSet) -> tuple[int, SquareSet]:
+        """A pulse counts from its warning, so that the count is on the card before it fires."""
+        if reset is None:
+            return self.count, self.to_lift
+        return self.count + reset.pulses + reset.warns, reset.pulled_at or down
