@@ -75,7 +75,7 @@ async def serve(
         try:
             if ready:
                 ready(address.local_url(settings, port) + ("sim" if simulator else ""))
-            await asyncio.gather(*(feed.run() for feed in feeds.values()))
+            await asyncio.gather(sockets.stalls.run(), *(feed.run() for feed in feeds.values()))
         finally:
             unsubscribe()
             listening.close()

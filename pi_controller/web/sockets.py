@@ -14,6 +14,7 @@ from pi_controller.view import Hint, hint
 from pi_controller.web.access import MAX_MESSAGE_BYTES, Access, Visitor
 from pi_controller.web.feeds import Browser, Feed
 from pi_controller.web.simulator import Finger, Simulator, Touch
+from pi_controller.web.stalls import StallWatch
 
 
 class _Request(msgspec.Struct, forbid_unknown_fields=True):
@@ -39,6 +40,7 @@ class Sockets:
         self._feeds = feeds
         self._simulator = simulator
         self._edition = edition
+        self.stalls = StallWatch()
         self._browsers: set[Browser] = set()
 
     async def handle(self, request: web.Request) -> web.WebSocketResponse:
@@ -109,7 +111,7 @@ class Sockets:
         if refusal := self._access.check(visitor):
             return refusal
         if request.command is not None:
-            self._controller.command(request.command)
+            self._controller.command(request.command, waited=self.stalls.longest_wait())
         if request.touch is not None and not (finger and await finger.touch(request.touch)):
             return hint("web_cannot_touch")
         return None
