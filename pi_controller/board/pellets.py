@@ -100,7 +100,7 @@ class PelletWatch:
         return self.down & ~self.health.masked
 
     @property
-    def _sees_pellets(self) -> bool:
+    def sees_pellets(self) -> bool:
         return self.connected and not self._surges.surge
 
     @property
@@ -113,7 +113,7 @@ class PelletWatch:
             return
         still_due = not (self.ready or fire)
         self.abandon()
-        if not self._sees_pellets:
+        if not self.sees_pellets:
             self._unchecked, self._given_up_at = self._port is not None, math.inf
             if still_due:
                 self.waits_for = "roll" if self._may_pulse else "handles"
@@ -152,7 +152,7 @@ class PelletWatch:
     def try_again(self, now: float) -> bool:
         """Roll was pressed while the board is not ready. Says whether that did anything."""
         just_failed = self.waits_for == "handles" and now < self._given_up_at < math.inf
-        if self.reset or (self._sees_pellets and (just_failed or not self._may_pulse)):
+        if self.reset or (self.sees_pellets and (just_failed or not self._may_pulse)):
             return False
         self.prepare(now, fire=True)
         return True
@@ -365,7 +365,7 @@ class PelletWatch:
             self._end_reset(self.reset, now)
         elif self.reset:
             self._carry_out(self.reset.take_order())
-        if self.waits_for and self._sees_pellets:
+        if self.waits_for and self.sees_pellets:
             if not (self._to_lift or self._pulls.unjudged):
                 self.waits_for = None
             elif self.waits_for == "roll" and not self._may_pulse:
@@ -374,7 +374,7 @@ class PelletWatch:
     def _end_reset(self, reset: Reset, now: float) -> None:
         self.reset = None
         self._failed_pulses.reset_ended(reset)
-        if self._sees_pellets:
+        if self.sees_pellets:
             self._failed_pulses.saw_board(self.down)
         self._coil_failed = reset.verdict == "dead coil" or (
             self._coil_failed and not reset.any_rose

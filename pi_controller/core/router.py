@@ -139,7 +139,7 @@ class Router:
         paused = self.menu is not None and not self.menu.code and not game.session.deferred
         # With the sensors out of touch, they may be playing on unseen.
         if paused and game.takes_pellets and self._settings.has_sensors:
-            paused = self._pellets.connected
+            paused = self._pellets.sees_pellets
         if paused != (game.paused_at is not None):
             game.pause(paused, now)
         return () if self.menu else self._lifecycle.catch_up(now)

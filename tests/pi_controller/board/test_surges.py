@@ -184,3 +184,13 @@ def test_pellets_that_fall_back_after_half_a_pull_leave_no_code(simulate):
     sim.wait(0.08)
     lay_a_hand_on(sim, eaten)
     assert (sim["faults"], game_of(sim)) == (0, before)
+
+
+def test_menu_stops_no_clock_while_people_could_play_on_unseen(simulate):
+    sim = simulate(STARTER | {"game.time_limit_s": 100})
+    sim.press("5,6")
+    hold_for(sim, "undo", 3.1)
+    all_at_once(sim.fault, "stuck", sim)
+    left = sim["seconds_left"]
+    sim.wait(10)
+    assert sim["seconds_left"] == left - 10
