@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 MAX_FILE_BYTES = 1 << 20
 _LONGEST_NAME = 32
+_LONGEST_MESSAGE = 1200
 
 _Word = TypeVar("_Word", bound=str)
 
@@ -21,6 +22,8 @@ class InputError(ValueError):
     """A mistake in something that a person wrote. It prints as `FILE:LINE: what is wrong`."""
 
     def __init__(self, source: str, line: int | None, message: str) -> None:
+        if len(message) > _LONGEST_MESSAGE:  # It quotes something endless, and ends with advice.
+            message = f"{message[: _LONGEST_MESSAGE // 2]}…{message[-_LONGEST_MESSAGE // 3 :]}"
         super().__init__(source, line, message)
         self.source = source
         self.line = line

@@ -6,7 +6,8 @@ The installer writes by this and the doctor checks by it, so that they cannot di
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from hal.pi.devices import PWM_PINS, SPI_PIN
 CONFIG_FILE = "/boot/firmware/config.txt"
 
 _DEEPEST_INCLUDE = 4
+_MOST_INCLUDES = 64
+_MOST_BYTES = 1 << 20
 _ALIASES = {"i2c": "i2c_arm", "i2c1": "i2c_arm"}
 _ON = ("", "on", "true", "yes", "y", "1")
 # A dtparam line after one of these overlays sets the overlay's parameter, and not the Pi's.
@@ -105,7 +108,8 @@ class BootConfig:
         self.overlays: list[Overlay] = []
         self.scope: Overlay | None = None
         """The overlay that a dtparam line at the end would go to first."""
-        for line in _in_force(model, _lines(file, text, _DEEPEST_INCLUDE)):
+        lines = _lines(file, _read(file) if text is None else text, (), [])
+        for line in _in_force(model, lines):
             key, _, value = line.text.partition("=")
             if key == "dtoverlay":
                 self._load(value, line)
@@ -162,14 +166,23 @@ def _in_force(model: str, lines: Iterable[Line]) -> Iterator[Line]:
             other_filter = True
 
 
-def _lines(file: Path, text: str | None, depth: int) -> Iterator[Line]:
-    try:
-        text = file.read_bytes().decode(errors="replace") if text is None else text
-    except (OSError, ValueError):
-        return
+def _lines(file: Path, text: str, within: Sequence[Path], included: list[Path]) -> Iterator[Line]:
+    """`within` are the files that led to this one, and `included` are all that were read so far."""
     for number, typed in enumerate(text.lstrip("\ufeff").split("\n"), 1):
         line = typed.partition("#")[0].strip()
         if not line.startswith("include "):
             yield Line(file, number, line)
-        elif depth:
-            yield from _lines(file.parent / line.split(None, 1)[1], None, depth - 1)
+        elif len(within) < _DEEPEST_INCLUDE and len(included) < _MOST_INCLUDES:
+            other, chain = file.parent / line.split(None, 1)[1], (*within, file)
+            if other not in chain:
+                included.append(other)
+                yield from _lines(other, _read(other), chain, included)
+
+
+def _read(file: Path) -> str:
+    """Nothing, for what cannot be read. A pipe or a device might never end."""
+    with suppress(OSError, ValueError):
+        if file.is_file():
+            with file.open("rb") as opened:
+                return opened.read(_MOST_BYTES).decode(errors="replace")
+    return ""

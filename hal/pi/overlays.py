@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 
 from hal.pi.boot_config import BootConfig, Line, Need
@@ -40,11 +41,12 @@ def _pins(name: str, parameters: dict[str, str]) -> set[int]:
             ends = [int(end) for end in pins.split("-")]
             fixed.update(range(ends[0], ends[-1] + 1))
     for key in on:
-        if moved := re.fullmatch(r"pins_([0-9]+)_([0-9]+)", key):
+        if moved := re.fullmatch(r"pins_([0-9]{1,9})_([0-9]{1,9})", key):
             fixed = {int(moved[1]), int(moved[2])}
-    return fixed | {int(pin) for pin in chosen.values() if pin.isdecimal()}
+    return fixed | {int(pin) for pin in chosen.values() if re.fullmatch("[0-9]{1,9}", pin)}
 
 
+@lru_cache
 def _row(name: str) -> list[str]:
     for line in _TABLE.read_text(encoding="utf-8").splitlines():
         pins, _, patterns = line.partition("#")[0].partition(":")

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,20 @@ def taken(text, generation=4, pixels_pin=10):
 )
 def test_a_line_takes_its_default_pins_or_those_that_it_names(text, pins):
     assert taken(text) == pins
+
+
+def test_an_endless_number_is_no_pin():
+    assert taken(f"dtoverlay=gpio-ir,gpio_pin={'9' * 5000}") == set()
+    assert taken(f"dtoverlay=audremap,pins_18_{'9' * 5000}") == {12, 13}
+
+
+def test_includes_that_go_in_circles_or_name_a_pipe_come_to_an_end(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for name, following in ("config.txt", "a"), ("a", "b"), ("b", "c"), ("c", "d"):
+        lines = ["include pipe", f"include {name}", f"dtoverlay={name}"]
+        (tmp_path / name).write_text("\n".join(lines + [f"include {following}"] * 500))
+    config = BootConfig(tmp_path / "config.txt", "Raspberry Pi 4")
+    assert [overlay.name for overlay in config.overlays] == ["config.txt", "a", "b", "c"]
 
 
 def test_spi_is_in_the_way_only_where_the_pixels_do_not_use_it():
