@@ -48,6 +48,8 @@ def _parse(text: str, source: str) -> dict[str, Any]:
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         if cause.startswith(("Cannot", "Duplicate")):  # These go on to quote a key.
             cause = "this is set twice"
+        if text.split("\n")[line - 1].lstrip().startswith("```"):
+            raise InputError(source, line, "remove each ``` line: it is no setting") from None
         raise InputError(source, line, f"{cause[:1].lower()}{cause[1:]}: {_ADVICE}") from None
 
 

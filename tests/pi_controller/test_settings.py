@@ -70,6 +70,7 @@ def test_file_reads_as_people_save_it(load, text, encoding):
         ("[dice]\nwit = []", 2, "a die needs a face"),
         ("[dice]\nwit = [1, 13]", 2, "the most allowed is 12"),
         ("[dice]\nwit = 6", 2, "must be a list"),
+        ("```toml\n[coil]\n```", 1, "remove each ``` line"),
         ("version = 2", 1, "the most allowed is 1"),
         ("[pins]\n\nroll = 17", 3, "pins.red and pins.roll both use GPIO17"),
         ("[pins]\nroll = 9", 2, "SPI bus"),
