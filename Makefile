@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: sim test lint tools test-chip test-boot test-wheel soak soak-short bench bench-players bench-spectators diagrams install uninstall
+.PHONY: sim test lint tools test-chip test-boot test-wheel fuzz soak soak-short bench bench-players bench-spectators diagrams install uninstall
 
 sim: $(VENV)/.core  ## play on the simulated board
 	$(BIN)/whacky sim --open $(ARGS)
@@ -29,6 +29,9 @@ test-boot: $(VENV)/.dev  ## the installer and the service in QEMU
 
 test-wheel: $(VENV)/.dev  ## the wheel and a git install, from outside the checkout
 	$(BIN)/pytest tests/package $(ARGS)
+
+fuzz: $(VENV)/.fuzz  ## each parser, with atheris
+	$(BIN)/python -m tests.fuzz.run $(ARGS)
 
 soak: $(VENV)/.dev  ## seven days of visitors, then 200 kills
 	$(BIN)/python -m tests.soak.week $(ARGS)
@@ -65,4 +68,8 @@ $(VENV)/.core: pyproject.toml | $(BIN)/pip
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint,wiring]'
+	@touch $@ $(VENV)/.core
+
+$(VENV)/.fuzz: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[fuzz]'
 	@touch $@ $(VENV)/.core
