@@ -1,5 +1,7 @@
+import atexit
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,10 @@ from hypothesis import settings
 from pi_controller.games import registry
 
 os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
+# A run notes its data folder in the user's own, which no test may touch.
+_STATE = tempfile.TemporaryDirectory(prefix="whacky-state-")
+os.environ["XDG_STATE_HOME"] = _STATE.name
+atexit.register(_STATE.cleanup)
 
 # Where "make tools" puts what the system has no package for.
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")

@@ -15,6 +15,7 @@ from pi_controller.commands import Command
 from pi_controller.core import menu, prompts, saved
 from pi_controller.core.checks import checked_command
 from pi_controller.core.console import Console
+from pi_controller.core.keeper import Keeper
 from pi_controller.core.lifecycle import Lifecycle
 from pi_controller.core.router import STALE_S, Router
 from pi_controller.faults import Fault, FaultLog, fault
@@ -27,9 +28,8 @@ from pi_controller.store import Store
 from pi_controller.view import View
 
 _REFUSAL_S = 2.5
-# The store writes on its own thread, so a failure shows a moment after the save.
+# The store works on its own thread, so what it meets shows a moment later.
 _STORE_CHECK_S = 1.0
-_STORE_RETRY_S = 5.0
 
 
 class Controller:
@@ -54,20 +54,20 @@ class Controller:
         self._fault_log = FaultLog(settings.game.language)
         self._subscribers: list[Callable[[], object]] = []
         self._applied: Preferences | None = None
-        self._last_saved: tuple[object, ...] = ()
+        self._keeper, self._dice = Keeper(settings, layout.maze, store, now), dice
+        self._link_down: ports.LinkDown | None = None
 
     def start(self) -> None:
         self._hardware.start(self._receive)
-        self._store.save({}, counts={"boots": 1})
-        self._finish(self._clock.now())
+        self._keeper.start(now := self._clock.now())
+        self._store_alarm.no_later_than(now + _STORE_CHECK_S)
+        self._finish(now)
 
     def close(self) -> None:
         for closing in (self._alarm.cancel, self._store_alarm.cancel, self._presenter.close):
             closing()
         self._hardware.close()
-        self._last_saved = ()
-        self._save(self._clock.now())
-        self._store.close()
+        self._keeper.close(self._lifecycle.game, self._pellets, self._clock.now())
 
     def command(self, command: Command, *, waited: float = 0.0) -> None:
         """Does what the operator asks. What cannot be done now is refused with a hint.
@@ -76,7 +76,11 @@ class Controller:
         may have `waited` for some seconds on its way is too stale to start the solenoid.
         """
         now, fresh = self._clock.now(), waited < STALE_S
-        self._answer(self._router.command(checked_command(command), now, fresh), now)
+        answers = self._router.command(command := checked_command(command), now, fresh)
+        self._answer(answers, now)
+        self._keeper.note_choices(self._lifecycle, "page", now)
+        if not any(isinstance(answer, Refuse) for answer in answers):
+            self._keeper.note_command(command, now)
         self._finish(now)
 
     def subscribe(self, changed: Callable[[], object]) -> Callable[[], None]:
@@ -150,7 +154,9 @@ class Controller:
             case _:
                 self._route_pellets(self._pellets.answer(event, now), now)
                 if isinstance(event, ports.PulseDone):
-                    self._store.save({}, counts={"pulses": 1})
+                    self._keeper.history.pulse(now)
+                elif isinstance(event, ports.LinkDown | ports.Snapshot):
+                    self._link_down = event if isinstance(event, ports.LinkDown) else None
 
     def _tick(self, now: float) -> None:
         if now < self._deadline():
@@ -167,6 +173,7 @@ class Controller:
     def _route_buttons(self, events: Iterable[Push | Release | Hold], now: float) -> None:
         for event in events:
             self._answer(self._router.button(event, now), now)
+            self._keeper.note_choices(self._lifecycle, "menu", now)
 
     def _route_pellets(self, change: Change | None, now: float) -> None:
         if change:
@@ -199,8 +206,9 @@ class Controller:
         game = lifecycle.game
         codes = () if game.stage == "playing" else tuple(sorted({f.code for f in self._faults()}))
         self._presenter.show(self._view(), game.epoch, codes, now)
-        self._save(now)
-        self._fault_log.note(self._faults())
+        self._keeper.save(game, pellets, now)
+        self._fault_log.note(faults := self._faults())
+        self._keeper.history.faults(faults, now)
         self._alarm.no_later_than(self._deadline())
         for changed in self._subscribers:
             changed()
@@ -218,26 +226,40 @@ class Controller:
             view = prompts.with_offer(view)
         return replace(view, hint=router.refusal[0]) if router.refusal else view
 
-    def _save(self, now: float) -> None:
-        game, board = self._lifecycle.game, self._pellets.memory()
-        # The computer's own games would wear the card out for nobody.
-        current = (game.session.id, board) if game.mode.demo else (game.session, game.state, board)
-        if current != self._last_saved:
-            self._last_saved = current
-            saved.save_game(self._store, game, board, now)
-            self._store_alarm.no_later_than(now + _STORE_CHECK_S)
-
     def _check_store(self, now: float) -> None:
-        if self._store.problem and self._store.problem.kind == "disk":
+        self._store_alarm.no_later_than(now + _STORE_CHECK_S)
+        if self._store.obstacle:
             self._store.retry()
-            self._store_alarm.no_later_than(now + _STORE_RETRY_S)
+        if self._store.take_up():
+            self._take_up_store(now)
+        self._keeper.tick(self._lifecycle.game, now)
         if self._faults() != self._fault_log.current:
             self._finish(now)
+
+    def _take_up_store(self, now: float) -> None:
+        """The store has come late. Its game goes on, as at a boot, unless people began another."""
+        settings, layout, game = self.settings, self.layout, self._lifecycle.game
+        board = self._keeper.take_up(now)
+        begun = not game.mode.demo and (game.stage != "fresh" or game.session.joined)
+        if begun or game.session.deferred or self._store.ended_since_boot():
+            for square, kind in board.sensor_faults.items():
+                if kind == "masked" or square not in self._pellets.health.sensor_faults:
+                    self._pellets.health.mask(square, kind)
+            self._lifecycle.play_on_over_the_store(now)
+        else:
+            self._pellets = pellets = PelletWatch(settings, layout, self._hardware, board)
+            self._lifecycle = Lifecycle(
+                settings, layout.maze, pellets, self._store, self._dice, now
+            )
+            self._router = Router(settings, pellets, self._lifecycle)
+            if self._link_down:
+                pellets.answer(self._link_down, now)
+            elif self._hardware.board:
+                self._hardware.board.request_snapshot()
+        self._finish(now)
 
     def _faults(self) -> tuple[Fault, ...]:
         faults = self._pellets.faults()
         faults += [fault("button", button) for button in sorted(self._console.stuck)]
         faults += [fault("plugin", *failure) for failure in self._lifecycle.failures.items()]
-        if problem := self._store.problem:
-            faults.append(fault(problem.kind, detail=problem.detail))
-        return (*faults, *self._reported.values())
+        return (*faults, *self._keeper.faults(), *self._reported.values())

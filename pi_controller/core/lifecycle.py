@@ -49,10 +49,23 @@ class Lifecycle:
             for name, mode in installed().modes.items()
         }
         self.preferences = saved.load_preferences(store, settings)
+        self.choices: list[Start | Adjust] = []
+        """What the operator has chosen. Whoever notes it in the history takes it out."""
         pellets.allow_coil(self.preferences.solenoid, now)
         self.offering = self._start_is_due = False
         self._touched_at = now
         self.game = self._first_game(now)
+
+    def play_on_over_the_store(self, now: float) -> None:
+        """Takes a late store's choices. Its game gives way to this one, and counts as abandoned."""
+        store = self._store
+        self.preferences = saved.load_preferences(store, self._settings)
+        self._pellets.allow_coil(self.preferences.solenoid, now)
+        last = saved.load_game(store, self._modes, self.failures, self._maze, self._dice, now)
+        known = {self.game.session.id, *store.ended_since_boot()}
+        if last and last.stage == "playing" and last.session.id not in known:
+            store.save({}, last.result(now))
+            saved.set_game_aside(store)
 
     def can_start(self, name: str) -> bool:
         mode = self._modes.get(name)
@@ -64,9 +77,10 @@ class Lifecycle:
     def choose(self, command: Start | Adjust, fire: bool, now: float) -> None:
         chosen = {name: value for name, value in asdict(command).items() if value is not None}
         mode = chosen.pop("mode", "")
+        self.choices.append(command)
         if chosen:
             self.preferences = replace(self.preferences, **chosen)
-            saved.save_preferences(self._store, self._settings, self.preferences)
+            saved.save_preferences(self._store, self._settings, self.preferences, chosen)
             self._pellets.allow_coil(self.preferences.solenoid, now)
         if isinstance(command, Start):
             self.next_game(now, fire, mode)

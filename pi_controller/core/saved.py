@@ -1,7 +1,6 @@
 """What the controller keeps in the store, and what of it still holds after a boot."""
 
-import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -16,13 +15,13 @@ from pi_controller.settings import Settings
 from pi_controller.status import Preferences
 from pi_controller.store import Store
 
-_log = logging.getLogger(__name__)
-
 
 class _Choices(Struct, frozen=True):
     chosen: Preferences
     in_settings: Preferences
     """What the settings said then. Whatever has been edited there since wins."""
+    lost: bool = False
+    """The earlier ones could not be read, so the solenoid is off until the operator chooses."""
     version: Literal[1] = 1
 
 
@@ -35,6 +34,9 @@ def _from_settings(settings: Settings) -> Preferences:
 def load_preferences(store: Store, settings: Settings) -> Preferences:
     current, saved = _from_settings(settings), store.load("preferences", _Choices)
     if saved is None:
+        if store.was_lost("preferences"):
+            current = replace(current, solenoid=False)
+            save_preferences(store, settings, current, ())
         return current
     edited = {
         name: value
@@ -44,11 +46,21 @@ def load_preferences(store: Store, settings: Settings) -> Preferences:
     # The first release could save levels that are out of range.
     chosen = replace(saved.chosen, **edited)
     brightness, volume = min(max(chosen.brightness, 1), 100), min(max(chosen.volume, 0), 100)
-    return replace(chosen, brightness=brightness, volume=volume)
+    solenoid = chosen.solenoid and not saved.lost
+    return replace(chosen, brightness=brightness, volume=volume, solenoid=solenoid)
 
 
-def save_preferences(store: Store, settings: Settings, preferences: Preferences) -> None:
-    store.save({"preferences": _Choices(preferences, _from_settings(settings))})
+def save_preferences(
+    store: Store, settings: Settings, preferences: Preferences, chosen: Collection[str]
+) -> None:
+    """`chosen` names those that the operator has just set."""
+    lost = "solenoid" not in chosen and choices_are_lost(store)
+    store.save({"preferences": _Choices(preferences, _from_settings(settings), lost)})
+
+
+def choices_are_lost(store: Store) -> bool:
+    saved = store.load("preferences", _Choices)
+    return saved.lost if saved else store.was_lost("preferences")
 
 
 def load_board(store: Store, maze: Maze) -> Memory:
@@ -83,12 +95,12 @@ def _playable_game(
 ) -> RunningGame | None:
     if (state := store.load("state", mode.state)) is None:
         return None
-    # SQLite has no checksums, and a state that decodes but cannot be shown would end every boot.
+    # A state that decodes but cannot be shown would end every boot.
     try:
         game = RunningGame(mode, session, state, dice, now)
         game.view(), game.deadline(), game.result(now), mode.report(state)
     except Exception as error:
-        _log.warning("The saved game cannot be played, and is set aside: %r", error)
+        store.set_aside("state", damage=repr(error))
         return None
     return game
 
@@ -97,6 +109,10 @@ def save_game(store: Store, game: RunningGame, board: Memory, now: float) -> Non
     session = replace(game.session, seconds=game.time(now))
     result = game.result(now) if game.stage == "over" else None
     store.save({"session": session, "state": game.state, "board": board}, result)
+
+
+def save_clock(store: Store, game: RunningGame, now: float) -> None:
+    store.save({"session": replace(game.session, seconds=game.time(now))})
 
 
 def set_game_aside(store: Store) -> None:

@@ -1,16 +1,19 @@
 """A copy of the last settings that worked, and of the files that they name, to boot from."""
 
 import logging
+import re
 import shutil
 import zlib
 from pathlib import Path
 
-from engine.text import InputError
+from engine.text import InputError, read_text
 from pi_controller.core.checks import check_parts, check_settings
 from pi_controller.settings import Settings, format_settings, load_settings, with_setting
 from pi_controller.store.whole_file import write_whole
 
 _SETTINGS = "whacky.toml"
+_AS_TYPED = "as-typed.toml"
+_END = "# end"
 # The settings hold the operator's PIN.
 _PRIVATE = 0o600
 
@@ -23,6 +26,8 @@ def load_or_fall_back(path: Path, folder: Path) -> tuple[Settings, InputError | 
     With no copy the mistake is raised: defaults could drive pins that are wired to something else.
     """
     try:
+        text = read_text(path)
+        _refuse_if_cut_short(text, path, folder)
         settings = load_settings(path, check_settings)
     except InputError as mistake:
         try:
@@ -30,10 +35,43 @@ def load_or_fall_back(path: Path, folder: Path) -> tuple[Settings, InputError | 
         except InputError:
             raise mistake from None
     try:
-        _keep(settings, folder)
+        # An empty file is worth no copy, and there may be one here that could not be read.
+        if _outline(text) or _is_ended(text):
+            _keep(settings, folder)
+            _write(folder / _AS_TYPED, text.encode())
     except OSError as error:
         _log.warning("The last good settings cannot be kept in %s: %s", folder, error.strerror)
     return settings, None
+
+
+def _refuse_if_cut_short(text: str, path: Path, folder: Path) -> None:
+    """A file that is cut at a line's end is still TOML, so it is held against the last good one."""
+    try:
+        kept = load_settings(folder / _SETTINGS, check_parts)
+        # The first release kept only the copy that lists every key.
+        typed = folder / _AS_TYPED
+        before = read_text(typed) if typed.exists() else format_settings(kept)
+    except (InputError, OSError):
+        return
+    keys, keys_before = _outline(text), _outline(before)
+    lacks_keys = len(keys) < len(keys_before) and keys == keys_before[: len(keys)]
+    ends_in_a_number = before.startswith(text) and before[len(text) :][:1].isdigit()
+    if (lacks_keys or ends_in_a_number) and not _is_ended(text):
+        raise InputError(
+            str(path),
+            text.rstrip().count("\n") + 1,
+            f"the file is {'cut short' if text.strip() else 'empty'}: copy {folder / _SETTINGS}"
+            f' over it, or add a last line "{_END}" if you meant that',
+        )
+
+
+def _outline(text: str) -> list[str]:
+    """The sections and keys in their order, without the values, which an edit may have changed."""
+    return re.findall(r"(?m)^[ \t]*(\[[\w. ]+\]|[\w.]+(?=[ \t]*=))", text)
+
+
+def _is_ended(text: str) -> bool:
+    return text.rstrip().endswith(_END)
 
 
 def _keep(settings: Settings, folder: Path) -> None:

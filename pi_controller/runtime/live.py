@@ -58,7 +58,8 @@ def play(
 
             machine = machine_for(settings, layout, clock, seed or 0)
         hardware = machine.boot() if machine else open_hardware(settings, layout, clock, seed or 0)
-        store = open_store(data_folder(settings))
+        notes = None if simulator else data_folder(Settings()) / "folders"
+        store = open_store(data_folder(settings), notes=notes)
         controller = Controller(settings, layout, hardware, store, dice_for(settings, seed))
         stack.callback(controller.close)
         controller.start()

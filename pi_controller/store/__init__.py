@@ -1,7 +1,8 @@
-"""What outlives a pulled plug: the controller's documents, finished games and counters."""
+"""What outlives a pulled plug: the controller's documents, results, counters and history."""
 
 from pi_controller.store.batch import EndedGame
 from pi_controller.store.database import StoreError, data_folder
+from pi_controller.store.history import Event, FailingSensor, History, read_history
 from pi_controller.store.statistics import (
     Statistics,
     StoredGame,
@@ -15,6 +16,9 @@ from pi_controller.store.writer import Problem, Store, open_store
 
 __all__ = [
     "EndedGame",
+    "Event",
+    "FailingSensor",
+    "History",
     "Problem",
     "Statistics",
     "Store",
@@ -25,6 +29,7 @@ __all__ = [
     "games_csv",
     "open_store",
     "read_document",
+    "read_history",
     "read_record",
     "read_statistics",
 ]

@@ -3,18 +3,21 @@
 import logging
 import sqlite3
 import time
-from collections import Counter
+from collections import Counter, deque
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
+from pi_controller.store import history
+from pi_controller.store.damage import seal_rows, sealed
 from pi_controller.store.statistics import best_games, best_of
 
 MOST_GAMES = 100_000
 MOST_RECORDS = 2_000
 MOST_SET_ASIDE = 100
 MOST_UNSAVED_GAMES = 200
+MOST_UNSAVED_EVENTS = 1_000
 
 _log = logging.getLogger(__name__)
 
@@ -35,24 +38,31 @@ class EndedGame(Struct, frozen=True):
 
 
 class Batch:
-    """However long the disk fails, it holds one value a document and a bounded list of games."""
+    """However long the disk fails, it holds one value a document and bounded lists."""
 
     def __init__(self) -> None:
         self.documents: dict[str, object] = {}
         self.set_aside: dict[str, bytes] = {}
         self.counts: Counter[str] = Counter()
-        self._games: dict[str, tuple[EndedGame, float]] = {}
+        self.games: dict[str, tuple[EndedGame, float]] = {}
+        self.events: deque[history.Event] = deque(maxlen=MOST_UNSAVED_EVENTS)
+        self.boot = 0
+        """The number that this boot has in the history."""
+
+    def __bool__(self) -> bool:
+        return any((self.documents, self.set_aside, self.counts, self.games, self.events))
 
     def add_game(self, result: EndedGame, ended: float) -> None:
-        self._games[result.game_id] = result, ended
-        if len(self._games) > MOST_UNSAVED_GAMES:
-            del self._games[next(iter(self._games))]
+        self.games[result.game_id] = result, ended
+        if len(self.games) > MOST_UNSAVED_GAMES:
+            del self.games[next(iter(self.games))]
 
     def absorb(self, newer: "Batch") -> None:
         self.documents |= newer.documents
         self.set_aside |= newer.set_aside
         self.counts.update(newer.counts)
-        for result, ended in newer._games.values():
+        self.events += newer.events
+        for result, ended in newer.games.values():
             self.add_game(result, ended)
 
     def commit(self, connection: sqlite3.Connection) -> None:
@@ -67,18 +77,26 @@ class Batch:
                     " ON CONFLICT DO UPDATE SET value = value + :count",
                     {"name": name, "count": count},
                 )
-            for result, ended in self._games.values():
-                _write_game(connection, result, ended)
-            if self._games:
+            if self.counts:
+                seal_rows(connection, "counters")
+            for result, ended in self.games.values():
+                try:
+                    _write_game(connection, result, ended)
+                except (OverflowError, UnicodeError, sqlite3.IntegrityError):
+                    _log.exception("Cannot save the result of a game of %s", result.mode)
+            if self.games:
+                seal_rows(connection, "totals")
                 _prune(connection)
+            history.write(connection, self.boot, self.events)
 
 
 def _set_aside(connection: sqlite3.Connection, name: str, json: bytes) -> None:
     connection.execute("DELETE FROM documents WHERE name = ?", (name,))
-    connection.execute("INSERT INTO set_aside (name, json) VALUES (?, ?)", (name, json))
-    connection.execute(
-        "DELETE FROM set_aside WHERE id <= last_insert_rowid() - ?", (MOST_SET_ASIDE,)
+    ((number,),) = connection.execute(
+        "INSERT INTO set_aside (name, json) VALUES (?, ?) RETURNING id", (name, json)
     )
+    seal_rows(connection, "set_aside", number)
+    connection.execute("DELETE FROM set_aside WHERE id <= ?", (number - MOST_SET_ASIDE,))
 
 
 def _write_document(connection: sqlite3.Connection, name: str, value: object) -> None:
@@ -88,7 +106,12 @@ def _write_document(connection: sqlite3.Connection, name: str, value: object) ->
         # Trying again cannot help, and would hold up everything else.
         _log.exception('Cannot save "%s"', name)
         return
-    connection.execute("REPLACE INTO documents VALUES (?, ?)", (name, json))
+    # REPLACE would rewrite the index too, and a document that has not changed.
+    connection.execute(
+        "INSERT INTO documents VALUES (:name, :json)"
+        " ON CONFLICT DO UPDATE SET json = :json WHERE json IS NOT :json",
+        {"name": name, "json": sealed(name, json)},
+    )
 
 
 def _write_game(connection: sqlite3.Connection, result: EndedGame, ended: float) -> None:
@@ -111,6 +134,8 @@ def _write_game(connection: sqlite3.Connection, result: EndedGame, ended: float)
     connection.execute("DELETE FROM records WHERE id = ?", (number,))
     if result.record is not None:
         connection.execute("INSERT INTO records VALUES (?, ?)", (number, _storable(result.record)))
+        seal_rows(connection, "records", number)
+    seal_rows(connection, "games", number)
 
 
 def _storable(text: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pi_controller.settings import Settings
-from pi_controller.store.migrations import MIGRATIONS
+from pi_controller.store.migrations import MIGRATIONS, OLDEST_READER
 
 FILE_NAME = "whacky.db"
 
@@ -62,8 +62,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _connect_to_read(path: Path) -> sqlite3.Connection:
-    if not path.exists():
-        return _up_to_date_copy(None, 0)
+    if identify(path) is None:
+        return blank()
     try:
         connection, version = _connect(path, "mode=ro")
     except sqlite3.OperationalError:
@@ -72,14 +72,31 @@ def _connect_to_read(path: Path) -> sqlite3.Connection:
         log = path.with_name(f"{path.name}-wal")
         logged = log.exists() and log.stat().st_size
         connection, version = _connect(path, "mode=ro&readonly_shm=1" if logged else "immutable=1")
-    if version == len(MIGRATIONS):
+    if version >= len(MIGRATIONS):
         return connection
     with closing(connection):
         return _up_to_date_copy(connection, version)
 
 
+def blank() -> sqlite3.Connection:
+    """A new database, in memory."""
+    return _up_to_date_copy(None, 0)
+
+
+def identify(path: Path) -> tuple[int, int] | None:
+    """What tells this file from another that takes its place, or None if there is no file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        if path.is_symlink():
+            raise
+        return None
+    return status.st_dev, status.st_ino
+
+
 def _up_to_date_copy(older: sqlite3.Connection | None, version: int) -> sqlite3.Connection:
     copy = sqlite3.connect(":memory:")
+    copy.text_factory = _as_text
     if older:
         older.backup(copy)
     _migrate(copy, version)
@@ -87,9 +104,8 @@ def _up_to_date_copy(older: sqlite3.Connection | None, version: int) -> sqlite3.
 
 
 def connect_to_write(path: Path, *, durable: bool) -> sqlite3.Connection:
-    """Makes or migrates the database. It always writes, so it shows whether the disk works."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    connection, version = _connect(path, "mode=rwc")
+    """Migrates the database. It always writes, so it shows whether the disk works."""
+    connection, version = _connect(path, "mode=rw")
     try:
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
         connection.execute("PRAGMA journal_mode = WAL")
@@ -101,27 +117,68 @@ def connect_to_write(path: Path, *, durable: bool) -> sqlite3.Connection:
     return connection
 
 
+def refuse_if_empty(path: Path) -> None:
+    """SQLite would take an empty file for a new database, and delete its log."""
+    if path.is_file() and not path.stat().st_size:
+        raise DamagedError(f"{path}: the file is empty")
+
+
 def _connect(path: Path, options: str) -> tuple[sqlite3.Connection, int]:
+    refuse_if_empty(path)
     connection = sqlite3.connect(f"{path.absolute().as_uri()}?{options}", uri=True, timeout=2)
+    connection.text_factory = _as_text
     try:
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > len(MIGRATIONS):
+        (oldest_reader,) = connection.execute("PRAGMA user_version").fetchone()
+        if oldest_reader > len(MIGRATIONS):
             raise NewerError(f"{path}: a newer whacky made this database, so upgrade to use it")
+        if (version := format_of(connection)) < 1:
+            raise DamagedError(f"{path}: the database is empty")
     except BaseException:
         connection.close()
         raise
-    return connection, max(version, 0)
+    return connection, version
+
+
+def _as_text(data: bytes) -> str:
+    return data.decode(errors="replace")
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    counted = connection.execute("SELECT 1 FROM sqlite_schema WHERE name = 'format'").fetchone()
+    steps = "SELECT CAST(total(steps) AS INTEGER) FROM format" if counted else "PRAGMA user_version"
+    return int(connection.execute(steps).fetchone()[0])
 
 
 def _migrate(connection: sqlite3.Connection, version: int) -> None:
-    steps = "".join(MIGRATIONS[version:])
-    connection.executescript(f"BEGIN; {steps} PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;")
+    (oldest_reader,) = connection.execute("PRAGMA user_version").fetchone()
+    connection.executescript(
+        f"BEGIN; {''.join(MIGRATIONS[version:])}"
+        f" UPDATE format SET steps = {max(version, len(MIGRATIONS))};"
+        f" PRAGMA user_version = {max(oldest_reader, OLDEST_READER)}; COMMIT;"
+    )
 
 
-def move_aside(path: Path) -> Path:
+def put_in_place(new: sqlite3.Connection, path: Path, *, durable: bool) -> Path:
+    """Makes a database in memory the file, whole or not at all. Returns where any old one went."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(new.serialize())
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        aside = _move_aside(path)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return aside
+
+
+def _move_aside(path: Path) -> Path:
     """Renames the database and its log, to a name that no earlier one has."""
     names = (path.with_name(f"damaged-{number}.db") for number in itertools.count(1))
-    aside = next(name for name in names if not name.exists())
+    aside = next(name for name in names if not any(path.parent.glob(f"{name.name}*")))
     # The log goes first: left behind by a power cut, it would be played into the new database.
     for suffix in ("-wal", "-shm", "-journal", ""):
         with suppress(FileNotFoundError):

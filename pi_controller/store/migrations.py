@@ -1,7 +1,14 @@
-"""The schema, as the steps that build it. A database's version is how many of them it has had.
+"""The schema, as the steps that build it. A database's format is how many of them it has had.
 
 A released step never changes: add another. A step also rewrites, with SQLite's JSON functions, any
-document whose shape changes. `tests/store/formats` holds what each version must go on opening.
+document whose shape changes. `tests/store/formats` holds what each format must go on opening.
+"""
+
+OLDEST_READER = 1
+"""The oldest format whose code can still use the file. This is what `user_version` holds.
+
+An upgrade that fails goes back to the old version, which must still find the operator's choices.
+So raise it only for a step that older code cannot live with.
 """
 
 MIGRATIONS = [
@@ -42,4 +49,32 @@ MIGRATIONS = [
         ON CONFLICT DO UPDATE SET games = games + 1, seconds = seconds + new.seconds;
     END;
     """,
+    """
+    CREATE TABLE format (steps INTEGER NOT NULL);
+    INSERT INTO format VALUES (2);
+
+    -- It is `boot` and the `seconds` since then that give the order, whatever `date` says.
+    CREATE TABLE history (
+        id INTEGER PRIMARY KEY,
+        boot INTEGER NOT NULL,
+        seconds REAL NOT NULL,
+        date TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        value TEXT NOT NULL,
+        source TEXT NOT NULL,
+        times INTEGER NOT NULL
+    );
+
+    -- Whoever changes a row drops its checksum, so an older version's work is not taken for damage.
+    CREATE TABLE checksums (
+        name TEXT, id INTEGER, crc INTEGER NOT NULL, PRIMARY KEY (name, id)
+    ) WITHOUT ROWID;
+    """
+    + "".join(
+        f"CREATE TRIGGER unseal_{table}_on_{change} AFTER {change} ON {table} BEGIN"
+        f" DELETE FROM checksums WHERE name = '{table}' AND id = old.rowid; END;"
+        for table in ("counters", "totals", "games", "records", "set_aside", "history")
+        for change in ("update", "delete")
+    ),
 ]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from pi_controller.store.damage import documents, unsealed
 from pi_controller.store.database import reading
 
 BEST_A_MODE = 5
@@ -18,6 +19,16 @@ MOST_RECENT = 50
 
 _ORDERS = {"highest": "score DESC,", "lowest": "score,", "quickest": "ending != 'won',"}
 _TODAY = "ended BETWEEN :day AND :day || ' 24'"
+# A flipped bit can change a value's type. Such a row is passed over until the writer sets it aside.
+_LEGIBLE = (
+    "typeof(ended) || typeof(mode) || typeof(maze) || typeof(winners) || typeof(ending)"
+    " || typeof(score) || typeof(seconds) = 'texttexttexttexttextintegerreal'"
+    " AND abs(seconds) < 1e9"
+)
+_COUNTERS = (
+    "SELECT name, value FROM counters"
+    " WHERE typeof(name) = 'text' AND typeof(value) = 'integer' ORDER BY name"
+)
 
 
 class StoredGame(Struct, frozen=True):
@@ -73,7 +84,7 @@ def read_statistics(folder: Path) -> Statistics:
             best_ever=best_games(connection),
             totals_today=totals_today,
             totals=_totals(connection, "SELECT * FROM totals WHERE games > 0", day),
-            counters=dict(connection.execute("SELECT name, value FROM counters ORDER BY name")),
+            counters=dict(connection.execute(_COUNTERS)),
         )
 
 
@@ -82,14 +93,17 @@ def read_record(folder: Path, number: int) -> str | None:
     if number.bit_length() > 63:
         return None
     with reading(folder) as connection:
-        row = connection.execute("SELECT text FROM records WHERE id = ?", (number,)).fetchone()
+        row = connection.execute(
+            "SELECT CAST(text AS TEXT) FROM records WHERE id = ?", (number,)
+        ).fetchone()
     return row[0] if row else None
 
 
 def read_document(folder: Path, name: str) -> bytes | None:
     """The JSON that the controller last saved under this name."""
     with reading(folder) as connection:
-        return documents(connection).get(name)
+        stored = documents(connection).get(name)
+    return None if stored is None else unsealed(name, stored)
 
 
 def games_csv(folder: Path) -> str:
@@ -100,7 +114,7 @@ def games_csv(folder: Path) -> str:
     with reading(folder) as connection:
         rows = connection.execute(
             "SELECT id, ended, mode, maze, winners, ending, score, round(seconds, 1) AS seconds"
-            " FROM games ORDER BY id"
+            f" FROM games WHERE {_LEGIBLE} ORDER BY id"
         )
         table.writerow(column[0] for column in rows.description)
         for number, ended, *words, score, seconds in rows:
@@ -115,10 +129,6 @@ def _as_text(cell: str) -> str:
     return cell if not cell or cell[0].isalpha() else f"'{cell}"
 
 
-def documents(connection: sqlite3.Connection) -> dict[str, bytes]:
-    return dict(connection.execute("SELECT name, CAST(ifnull(json, '') AS BLOB) FROM documents"))
-
-
 def best_games(connection: sqlite3.Connection, day: str = "") -> tuple[StoredGame, ...]:
     # The plus keeps a day's search on the dates' index, which has far fewer rows to offer.
     among = f"{_TODAY} AND +mode = :mode" if day else "mode = :mode"
@@ -129,15 +139,15 @@ def best_games(connection: sqlite3.Connection, day: str = "") -> tuple[StoredGam
 
 
 def best_of(connection: sqlite3.Connection, mode: str) -> str:
-    row = connection.execute("SELECT json FROM documents WHERE name = ?", (f"best.{mode}",))
-    stored = row.fetchone()
-    return next((best for best in _ORDERS if stored == (f'"{best}"'.encode(),)), "highest")
+    query = "SELECT CAST(json AS TEXT) FROM documents WHERE name = ?"
+    stored = str(connection.execute(query, (f"best.{mode}",)).fetchone())
+    return next((best for best in _ORDERS if f'"{best}"' in stored), "highest")
 
 
 def _games(connection: sqlite3.Connection, which: str, **values: str) -> tuple[StoredGame, ...]:
     rows = connection.execute(
         "SELECT id, ended, mode, maze, winners, score, seconds, ending,"
-        f" id IN (SELECT id FROM records) FROM games WHERE {which}",
+        f" id IN (SELECT id FROM records) FROM games WHERE {_LEGIBLE} AND {which}",
         values,
     )
     return tuple(
@@ -152,7 +162,8 @@ def _totals(connection: sqlite3.Connection, source: str, day: str) -> dict[str, 
     rows = connection.execute(
         "SELECT mode, sum(games), sum(games * (ending = 'won')), sum(games * (ending = 'time')),"
         f" sum(games * (ending = 'abandoned')), round(sum(seconds), 1) FROM ({source})"
-        " GROUP BY mode ORDER BY mode",
+        " WHERE typeof(mode) || typeof(ending) || typeof(games) = 'texttextinteger'"
+        " AND games < 1e9 AND abs(seconds) < 1e12 GROUP BY mode ORDER BY mode",
         {"day": day},
     )
     return {mode: Total(*figures) for mode, *figures in rows}

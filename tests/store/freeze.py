@@ -17,7 +17,7 @@ from pi_controller.commands import Adjust, Mask
 from pi_controller.settings import format_settings
 from pi_controller.simulation import Simulation
 from pi_controller.store import games_csv, read_record, read_statistics
-from pi_controller.store.migrations import MIGRATIONS
+from pi_controller.store.migrations import MIGRATIONS, OLDEST_READER
 from tests.soak.visitors import ACTS, play
 
 FORMATS = Path(__file__).parent / "formats"
@@ -68,7 +68,7 @@ def freeze(folder, sim, chance):
         facts = {"down": sorted(sim.machine.pellets_down), "stuck": stuck, "shown": shown(sim)}
         _write(folder / f"{mode}.json", json.dumps(facts))
     rest = (line for line in _dump(sim) if not line.startswith('INSERT INTO "documents"'))
-    _write(folder / "database.sql", *rest, f"PRAGMA user_version = {len(MIGRATIONS)};")
+    _write(folder / "database.sql", *rest, f"PRAGMA user_version = {OLDEST_READER};")
     _write(folder / "database.json", json.dumps(history(sim.controller.data_folder)))
     _write(folder / "whacky.toml", format_settings(sim.settings).rstrip())
 

@@ -116,7 +116,7 @@ def test_each_later_step_runs_once_and_in_order_on_tables_and_documents(tmp_path
             assert (store.load("state", dict)["version"], store.problem) == (2, None)
     assert json.loads(read_document(tmp_path, "state"))["version"] == 2
     assert sql(tmp_path, "SELECT DISTINCT doubled FROM counters") == [(2,)]
-    assert sql(tmp_path, "PRAGMA user_version") == [(len(MIGRATIONS) + 2,)]
+    assert sql(tmp_path, "SELECT steps FROM format") == [(len(MIGRATIONS) + 2,)]
 
 
 def test_a_migration_that_stops_half_way_changes_nothing(tmp_path, monkeypatch):

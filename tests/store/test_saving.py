@@ -191,12 +191,15 @@ def test_a_game_is_read_from_the_log_after_a_power_cut_on_a_full_disk(tmp_path):
 def test_saving_starts_when_the_folder_can_be_made(tmp_path):
     (tmp_path / "data").write_text("in the way")
     with closing(open_store(tmp_path / "data", threaded=False)) as store:
-        store.save({"game": Saved(1)})
-        assert store.problem == ("disk", f"{tmp_path / 'data'}: File exists")
+        store.save({"game": Saved(1)}, won(1))
+        assert store.problem == ("disk", f"{tmp_path}/data/whacky.db: Not a directory")
         (tmp_path / "data").unlink()
         store.retry()
+        assert store.take_up()
+        store.save({"game": Saved(2)})
         assert store.problem is None
-    assert read_document(tmp_path / "data", "game") == b'{"pellets":1}'
+    assert read_document(tmp_path / "data", "game") == b'{"pellets":2}'
+    assert read_statistics(tmp_path / "data").games_today == 1
 
 
 def test_each_damaged_database_is_kept_under_a_name_of_its_own(tmp_path):
@@ -246,7 +249,7 @@ def test_a_result_keeps_its_date_unless_the_game_went_on(tmp_path):
 
 
 def test_damage_that_saving_never_meets_is_found_in_a_pause(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "CHECK_AFTER_S", 0.01)
+    monkeypatch.setattr(writer, "LOOK_S", 0.01)
     saved_once(tmp_path)
     overwrite_page(tmp_path, "counters")
     with closing(open_store(tmp_path)) as store:
@@ -293,7 +296,7 @@ def test_an_older_database_is_read_as_it_is_and_migrated_by_the_writer(tmp_path,
     with closing(open_store(tmp_path)) as store:
         assert store.load("game", Saved) == Saved(5)
     assert sql(tmp_path, "SELECT name FROM counters") == [("pellets",)]
-    assert sql(tmp_path, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
+    assert sql(tmp_path, "SELECT steps FROM format") == [(len(MIGRATIONS) + 1,)]
 
 
 def test_the_data_folder_is_the_settings_or_the_services_or_the_users(monkeypatch):

@@ -1,0 +1,103 @@
+"""When the controller saves, and what it does with a store that comes late."""
+
+import math
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from engine.whacky.maze import Maze, Square
+from pi_controller.board.pellets import Memory, PelletWatch
+from pi_controller.commands import Command, CreditPellet, Mask, Start
+from pi_controller.core import saved
+from pi_controller.core.chronicle import Chronicle
+from pi_controller.core.game import RunningGame
+from pi_controller.core.lifecycle import Lifecycle
+from pi_controller.faults import Fault, fault
+from pi_controller.settings import Settings
+from pi_controller.store import Store
+
+# The controller looks once a second, so a power cut gives a timed game 4 s back at most.
+_CLOCK_SAVED_S = 3.0
+
+
+class Keeper:
+    """Saves what is worth a write, and remembers what the operator has chosen since the boot."""
+
+    def __init__(self, settings: Settings, maze: Maze, store: Store, now: float) -> None:
+        self._settings, self._maze, self._store = settings, maze, store
+        self.history = Chronicle(store, maze, now)
+        self._last_saved: tuple[object, ...] = ()
+        self._saved_at = -math.inf
+        self._chosen: dict[str, Any] = {}
+        self._masks: dict[Square, bool] = {}
+        self._choices_are_lost = False
+
+    def start(self, now: float) -> None:
+        self._store.save({}, counts={"boots": 1})
+        self._note_the_boot(now)
+
+    def close(self, game: RunningGame, pellets: PelletWatch, now: float) -> None:
+        saved.save_game(self._store, game, pellets.memory(), now)
+        self.history.close(now)
+        self._store.close()
+
+    def save(self, game: RunningGame, pellets: PelletWatch, now: float) -> None:
+        board = sound = pellets.memory()
+        if masked := pellets.health.masked:
+            sound = replace(board, down=board.down & ~masked, held_over=board.held_over & ~masked)
+        # The computer's own games would wear the card out for nobody.
+        current = (game.session.id, sound) if game.mode.demo else (game.session, game.state, sound)
+        if current != self._last_saved:
+            self._last_saved, self._saved_at = current, now
+            saved.save_game(self._store, game, board, now)
+
+    def tick(self, game: RunningGame, now: float) -> None:
+        counts_down = game.session.time_limit and game.stage == "playing" and game.paused_at is None
+        if counts_down and now >= self._saved_at + _CLOCK_SAVED_S:
+            self._saved_at = now
+            saved.save_clock(self._store, game, now)
+        self.history.tick(now)
+
+    def note_choices(self, lifecycle: Lifecycle, source: str, now: float) -> None:
+        """`source` is where the operator has just made them: `menu` or `page`."""
+        while lifecycle.choices:
+            command = lifecycle.choices.pop(0)
+            for name, value in asdict(command).items():
+                if value is not None and name != "mode":
+                    self._chosen[name] = value
+                    self.history.change(name, value, source, now)
+            if isinstance(command, Start):
+                self.history.change("start", lifecycle.game.mode.name, source, now)
+            self._choices_are_lost = saved.choices_are_lost(self._store)
+
+    def note_command(self, command: Command, now: float) -> None:
+        """For one that was not refused."""
+        if isinstance(command, Mask):
+            self._masks[command.square] = command.masked
+        if isinstance(command, Mask | CreditPellet):
+            self.history.change_to_a_pellet(command, now)
+
+    def faults(self) -> list[Fault]:
+        problem = self._store.problem
+        found = [fault(problem.kind, detail=problem.detail)] if problem else []
+        if self._choices_are_lost and self._settings.has_coil:
+            found.append(fault("choices"))
+        return found
+
+    def take_up(self, now: float) -> Memory:
+        """Puts the operator's latest choices on top of a late store's. Returns its board."""
+        store, settings = self._store, self._settings
+        if self._chosen:
+            preferences = replace(saved.load_preferences(store, settings), **self._chosen)
+            saved.save_preferences(store, settings, preferences, self._chosen)
+        self._note_the_boot(now)
+        self._last_saved = ()
+        board = saved.load_board(store, self._maze)
+        faults = {at: kind for at, kind in board.sensor_faults.items() if at not in self._masks}
+        faults |= {square: "masked" for square, masked in self._masks.items() if masked}
+        return replace(board, sensor_faults=faults)
+
+    def _note_the_boot(self, now: float) -> None:
+        self._choices_are_lost = saved.choices_are_lost(self._store)
+        if self._store.is_read:
+            self.history.boot(now)
