@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: sim test lint tools test-chip test-boot test-wheel fuzz soak soak-short bench bench-players bench-spectators diagrams install uninstall
+.PHONY: sim test lint tools test-chip test-boot test-wheel fuzz soak soak-short bench bench-players bench-recorder bench-spectators diagrams install uninstall
 
 sim: $(VENV)/.core  ## play on the simulated board
 	$(BIN)/whacky sim --open $(ARGS)
@@ -35,16 +35,21 @@ fuzz: $(VENV)/.fuzz  ## each parser, with atheris
 
 soak: $(VENV)/.dev  ## seven days of visitors, then 200 kills
 	$(BIN)/python -m tests.soak.week $(ARGS)
+	$(BIN)/python -m tests.soak.replays
 	WHACKY_SOAK=full $(BIN)/pytest -s tests/soak/test_kills.py
 
 soak-short: $(VENV)/.dev
 	$(BIN)/python -m tests.soak.week --days 2
+	$(BIN)/python -m tests.soak.replays
 
 bench: $(VENV)/.dev  ## against the Mission Pinball Framework
 	$(BIN)/python -m tests.benchmarks.compare $(ARGS)
 
 bench-players: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.players $(ARGS)
+
+bench-recorder: $(VENV)/.dev
+	$(BIN)/python -m tests.benchmarks.recorder
 
 bench-spectators: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.spectators $(ARGS)

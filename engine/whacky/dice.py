@@ -34,26 +34,26 @@ class Dice:
     ) -> None:
         self.wit, self.number, self.colour = tuple(wit), tuple(number), tuple(colour)
         self.random: Random = SystemRandom() if seed is None else Random(seed)
-        self._loaded: Throw | None = None
+        self.loaded: Throw | None = None
 
     def throw_wit(self) -> Throw:
-        if self._loaded and self._loaded.piece == "wit":
-            return self._take(self._loaded)
+        if self.loaded and self.loaded.piece == "wit":
+            return self._take(self.loaded)
         return Throw("wit", self.random.choice(self.wit))
 
     def throw_monsters(self) -> Throw:
-        if self._loaded and self._loaded.piece != "wit":
-            return self._take(self._loaded)
+        if self.loaded and self.loaded.piece != "wit":
+            return self._take(self.loaded)
         return Throw(self.random.choice(self.colour), self.random.choice(self.number))
 
     def load(self, throw: Throw) -> None:
         """Makes `throw` the next throw of its own side, for a simulation."""
-        self._loaded = throw
+        self.loaded = throw
 
     def unload(self) -> Throw | None:
         """Makes the dice fair again. Returns the loaded throw if it never came up."""
-        return self._loaded and self._take(self._loaded)
+        return self.loaded and self._take(self.loaded)
 
     def _take(self, loaded: Throw) -> Throw:
-        self._loaded = None
+        self.loaded = None
         return loaded

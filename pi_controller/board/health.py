@@ -1,7 +1,7 @@
 """Finds the sensors that cannot be trusted, and notices when they can be again."""
 
 import math
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Mapping
 from typing import Literal
 
@@ -32,14 +32,14 @@ class Health:
         """How often each pellet has been credited since its sensor last gave a signal."""
         self.masked = mask_of(sensor_faults)
         self._lingering, self._stuck_at = 0, math.inf
-        self._edges: dict[Square, deque[float]] = defaultdict(_long_ago)
+        self._edges: dict[Square, deque[float]] = {}
         self._blipping = 0
         self._quiet_at = {
             square: now + _CHATTER_S for square, kind in sensor_faults.items() if kind == "chatter"
         }
 
     def saw_edge(self, square: Square, at: float) -> None:
-        edges = self._edges[square]
+        edges = self._edges.get(square) or self._edges.setdefault(square, _long_ago())
         edges.append(at)
         if self._lingering:
             self._lingering &= ~(1 << square)

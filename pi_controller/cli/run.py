@@ -41,5 +41,5 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         settings = settings_from(arguments)
     faults = [("settings", str(mistake))] if mistake else []
-    live.play(settings, seed=arguments.seed, faults=faults)
+    live.play(settings, seed=arguments.seed, faults=faults, config=path)
     return 0

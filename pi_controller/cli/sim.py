@@ -7,10 +7,12 @@ examples:
   whacky sim --maze starter --mode solo    a short game against the computer
   whacky sim --config whacky.toml          try your own settings
   whacky sim --script my.scenario          check scenarios on a virtual clock, with no server
+  whacky sim --replay support.zip          replay what a board recorded; --open to watch it
 """
 
 import argparse
 import errno
+import functools
 import threading
 import webbrowser
 from pathlib import Path
@@ -32,12 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="makes the dice repeat from run to run")
     add("--open", action="store_true", help="open the page in a browser")
     add("--script", type=Path, nargs="+", metavar="FILE", help="run these scenarios instead")
+    add("--replay", type=Path, metavar="FILE", help='replay a file from "whacky support" instead')
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = _settings(arguments)
+    if arguments.replay:
+        return _replay(arguments, settings)
     if not arguments.script:
-        return _serve(settings, arguments.seed, open_browser=arguments.open)
+        return _serve(settings, arguments)
     if arguments.seed is not None:
         raise CommandError('A scenario sets its own seed: write "seed N" at the top of its file.')
     from pi_controller.simulation.scenario import run_files
@@ -60,22 +65,43 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     return settings
 
 
-def _serve(settings: Settings, seed: int | None, *, open_browser: bool) -> int:
+def _serve(settings: Settings, arguments: argparse.Namespace) -> int:
     from pi_controller.runtime import live
-
-    def ready(url: str) -> None:
-        print(f"The simulated board is at {url}\nPress Ctrl-C to stop.", flush=True)
-        if open_browser:
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     # A real board's settings can be tried here without touching its saved games.
     settings = with_setting(settings, "system.data", "")
+    ready = functools.partial(_announce, open_browser=arguments.open)
     try:
-        live.play(settings, seed=seed, simulator=True, ready=ready)
+        live.play(
+            settings, seed=arguments.seed, simulator=True, ready=ready, config=arguments.config
+        )
     except OSError as error:
         raise CommandError(_cannot_listen(settings, error)) from None
     return 0
+
+
+def _replay(arguments: argparse.Namespace, settings: Settings) -> int:
+    from pi_controller.runtime.watching import limit_memory, watch
+    from pi_controller.simulation.replay import read_support, replay
+
+    for option in ("config", "maze", "mode", "seed", "script"):
+        if getattr(arguments, option) is not None:
+            raise CommandError(f"A recording has its own settings and dice: leave --{option} out.")
+    stretches = read_support(arguments.replay)
+    if not arguments.open:
+        limit_memory()
+        return 0 if replay(stretches, print) else 1
+    try:
+        return 0 if watch(stretches, settings.web, print, _announce) else 1
+    except OSError as error:
+        raise CommandError(_cannot_listen(settings, error)) from None
+
+
+def _announce(url: str, open_browser: bool = True) -> None:
+    print(f"The simulated board is at {url}\nPress Ctrl-C to stop.", flush=True)
+    if open_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def _cannot_listen(settings: Settings, error: OSError) -> str:

@@ -10,13 +10,16 @@ from engine.whacky.dice import Dice
 from engine.whacky.maze import squares_in
 from hal import ports
 from hal.alarm import Alarm
-from pi_controller.board.pellets import Change, PelletWatch
+from pi_controller.board.pellets import Memory, PelletWatch
 from pi_controller.commands import Command
 from pi_controller.core import menu, prompts, saved
+from pi_controller.core.checkpoint import Checkpoints
 from pi_controller.core.checks import checked_command
 from pi_controller.core.console import Console
 from pi_controller.core.keeper import Keeper
 from pi_controller.core.lifecycle import Lifecycle
+from pi_controller.core.recorder import Recorder
+from pi_controller.core.recording import Deadline, Input, Sent, disguised, facts_of
 from pi_controller.core.router import STALE_S, Router
 from pi_controller.faults import Fault, FaultLog, fault
 from pi_controller.games.api import Cue, Hold, Push, Refuse, Release, Request
@@ -39,14 +42,10 @@ class Controller:
         self, settings: Settings, layout: Layout, hardware: ports.Hardware, store: Store, dice: Dice
     ) -> None:
         self.settings, self.layout, self.data_folder = settings, layout, store.folder
-        self._hardware, self._clock, self._store = hardware, hardware.clock, store
+        self._hardware, self._clock, self._store, self._dice = hardware, hardware.clock, store, dice
         self._presenter = Presenter(layout, hardware, settings.lights.fps)
-        self._pellets = PelletWatch(
-            settings, layout, hardware, saved.load_board(store, layout.maze)
-        )
-        now = self._clock.now()
-        self._lifecycle = Lifecycle(settings, layout.maze, self._pellets, store, dice, now)
-        self._router = Router(settings, self._pellets, self._lifecycle)
+        self.recorder = Recorder(settings, layout, self._clock, store, dice, self._facts)
+        self._build_core(saved.load_board(store, layout.maze), now := self._clock.now())
         self._console = Console()
         self._alarm = Alarm(self._clock, self._tick)
         self._store_alarm = Alarm(self._clock, self._check_store)
@@ -54,10 +53,11 @@ class Controller:
         self._fault_log = FaultLog(settings.game.language)
         self._subscribers: list[Callable[[], object]] = []
         self._applied: Preferences | None = None
-        self._keeper, self._dice = Keeper(settings, layout.maze, store, now), dice
+        self._keeper = Keeper(settings, layout.maze, store, now)
         self._link_down: ports.LinkDown | None = None
 
     def start(self) -> None:
+        self.recorder.begin_stretch(self._clock.now(), boot=True)
         self._hardware.start(self._receive)
         self._keeper.start(now := self._clock.now())
         self._store_alarm.no_later_than(now + _STORE_CHECK_S)
@@ -67,6 +67,7 @@ class Controller:
         for closing in (self._alarm.cancel, self._store_alarm.cancel, self._presenter.close):
             closing()
         self._hardware.close()
+        self.recorder.close()
         self._keeper.close(self._lifecycle.game, self._pellets, self._clock.now())
 
     def command(self, command: Command, *, waited: float = 0.0) -> None:
@@ -75,12 +76,8 @@ class Controller:
         A command that could never be right raises `ValueError`, and changes nothing. One that
         may have `waited` for some seconds on its way is too stale to start the solenoid.
         """
-        now, fresh = self._clock.now(), waited < STALE_S
-        answers = self._router.command(command := checked_command(command), now, fresh)
-        self._answer(answers, now)
-        self._keeper.note_choices(self._lifecycle, "page", now)
-        if not any(isinstance(answer, Refuse) for answer in answers):
-            self._keeper.note_command(command, now)
+        now = self._clock.now()
+        self._take(Sent(checked_command(command), fresh=waited < STALE_S), now)
         self._finish(now)
 
     def subscribe(self, changed: Callable[[], object]) -> Callable[[], None]:
@@ -128,31 +125,40 @@ class Controller:
             preferences=self._lifecycle.preferences,
         )
 
+    def _build_core(self, board: Memory, now: float) -> None:
+        settings, layout, store, dice = self.settings, self.layout, self._store, self._dice
+        self._pellets = pellets = PelletWatch(settings, layout, self._hardware, board)
+        self._lifecycle = lifecycle = Lifecycle(settings, layout.maze, pellets, store, dice, now)
+        self._router = Router(settings, pellets, lifecycle)
+        roots = {"pellets": pellets, "lifecycle": lifecycle, "router": self._router}
+        fixtures = {"settings": settings, "layout": layout, "maze": layout.maze, "dice": dice}
+        fixtures |= {"store": store, "board": self._hardware.board, "modes": lifecycle.modes}
+        fixtures |= {f"the game {name}": mode for name, mode in lifecycle.modes.items()}
+        self.recorder.checkpoints = Checkpoints(roots, fixtures)
+
     def _receive(self, events: Sequence[ports.Event]) -> None:
         now = self._clock.now()
         for kind, alike in groupby(events, type):
             if kind is ports.Edge:
-                self._route_pellets(
-                    self._pellets.edges(cast("Iterable[ports.Edge]", alike), now), now
-                )
+                self._take(cast("list[ports.Edge]", list(alike)), now)
             else:
                 for event in alike:
-                    self._take(event, now)
+                    self._sort(event, now)
         self._finish(now)
 
-    def _take(self, event: ports.Event, now: float) -> None:
+    def _sort(self, event: ports.Event, now: float) -> None:
         match event:
             case ports.ButtonEdge():
                 on_board = self._lifecycle.game.mode.on_board
-                self._route_buttons(self._console.edge(event, on_board), now)
+                self._take_buttons(self._console.edge(event, on_board), now)
             case ports.ButtonsHeld(buttons):
-                self._route_buttons(self._console.found_held(buttons, now), now)
+                self._take_buttons(self._console.found_held(buttons, now), now)
             case ports.PartStatus(part, None):
                 self._reported.pop(part, None)
             case ports.PartStatus(part, str(problem)):
                 self._reported[part] = fault(part, detail=problem)
             case _:
-                self._route_pellets(self._pellets.answer(event, now), now)
+                self._take(event, now)
                 if isinstance(event, ports.PulseDone):
                     self._keeper.history.pulse(now)
                 elif isinstance(event, ports.LinkDown | ports.Snapshot):
@@ -162,22 +168,46 @@ class Controller:
         if now < self._deadline():
             self._alarm.no_later_than(self._deadline())
             return
-        self._route_buttons(self._console.tick(now), now)
-        self._route_pellets(self._pellets.tick(now), now)
-        self._answer(self._router.tick(now), now)
+        self._take_buttons(self._console.tick(now), now)
+        self._take(Deadline(), now)
         self._finish(now)
 
     def _deadline(self) -> float:
         return min(self._router.deadline(), self._pellets.deadline(), self._console.deadline())
 
-    def _route_buttons(self, events: Iterable[Push | Release | Hold], now: float) -> None:
+    def _take_buttons(self, events: Iterable[Push | Release | Hold], now: float) -> None:
         for event in events:
-            self._answer(self._router.button(event, now), now)
-            self._keeper.note_choices(self._lifecycle, "menu", now)
+            # Any other has no owner, and might give the operator's code away.
+            owned = event == Hold("undo") or event.button in self._lifecycle.game.held
+            if owned or isinstance(event, Push):
+                self._take(event, now)
 
-    def _route_pellets(self, change: Change | None, now: float) -> None:
+    def _take(self, heard: Input, now: float) -> None:
+        """Every input of the core comes through here, so the recording has them all."""
+        shown = self._router.menu
+        self.recorder.note(disguised(heard, shown) if shown and shown.code else heard, now)
+        self._apply(heard, now)
+
+    def _apply(self, heard: Input, now: float) -> None:
+        pellets, router, change = self._pellets, self._router, None
+        if isinstance(heard, list):
+            change = pellets.edges(heard, now)
+        elif isinstance(heard, Push | Release | Hold):
+            self._answer(router.button(heard, now), now)
+            self._keeper.note_choices(self._lifecycle, "menu", now)
+        elif isinstance(heard, Sent):
+            self._answer(answers := router.command(heard.command, now, heard.fresh), now)
+            self._keeper.note_choices(self._lifecycle, "page", now)
+            if not any(isinstance(answer, Refuse) for answer in answers):
+                self._keeper.note_command(heard.command, now)
+        elif isinstance(heard, Deadline):
+            change = pellets.tick(now)
+        else:
+            change = pellets.answer(heard, now)
         if change:
-            self._answer(self._router.pellets(change, now), now)
+            self._answer(router.pellets(change, now), now)
+        if type(heard) is Deadline:
+            self._answer(router.tick(now), now)
 
     def _answer(self, requests: Iterable[Request], now: float) -> None:
         for request in requests:
@@ -191,6 +221,16 @@ class Controller:
                 self._pellets.health.saw_credit(request.square)
 
     def _finish(self, now: float) -> None:
+        self._show(now)
+        self._keeper.save(self._lifecycle.game, self._pellets, now)
+        self._fault_log.note(faults := self._faults())
+        self._keeper.history.faults(faults, now)
+        self.recorder.end_turn(faults, now)
+        self._alarm.no_later_than(self._deadline())
+        for changed in self._subscribers:
+            changed()
+
+    def _show(self, now: float) -> None:
         lifecycle, pellets = self._lifecycle, self._pellets
         self._answer(self._router.settle(now), now)
         if lifecycle.game.mode.name in lifecycle.failures:
@@ -206,12 +246,6 @@ class Controller:
         game = lifecycle.game
         codes = () if game.stage == "playing" else tuple(sorted({f.code for f in self._faults()}))
         self._presenter.show(self._view(), game.epoch, codes, now)
-        self._keeper.save(game, pellets, now)
-        self._fault_log.note(faults := self._faults())
-        self._keeper.history.faults(faults, now)
-        self._alarm.no_later_than(self._deadline())
-        for changed in self._subscribers:
-            changed()
 
     def _view(self) -> View:
         router, game = self._router, self._lifecycle.game
@@ -238,7 +272,8 @@ class Controller:
 
     def _take_up_store(self, now: float) -> None:
         """The store has come late. Its game goes on, as at a boot, unless people began another."""
-        settings, layout, game = self.settings, self.layout, self._lifecycle.game
+        game = self._lifecycle.game
+        self.recorder.write()
         board = self._keeper.take_up(now)
         begun = not game.mode.demo and (game.stage != "fresh" or game.session.joined)
         if begun or game.session.deferred or self._store.ended_since_boot():
@@ -247,15 +282,12 @@ class Controller:
                     self._pellets.health.mask(square, kind)
             self._lifecycle.play_on_over_the_store(now)
         else:
-            self._pellets = pellets = PelletWatch(settings, layout, self._hardware, board)
-            self._lifecycle = Lifecycle(
-                settings, layout.maze, pellets, self._store, self._dice, now
-            )
-            self._router = Router(settings, pellets, self._lifecycle)
+            self._build_core(board, now)
             if self._link_down:
-                pellets.answer(self._link_down, now)
+                self._pellets.answer(self._link_down, now)
             elif self._hardware.board:
                 self._hardware.board.request_snapshot()
+        self.recorder.begin_stretch(now)
         self._finish(now)
 
     def _faults(self) -> tuple[Fault, ...]:
@@ -263,3 +295,9 @@ class Controller:
         faults += [fault("button", button) for button in sorted(self._console.stuck)]
         faults += [fault("plugin", *failure) for failure in self._lifecycle.failures.items()]
         return (*faults, *self._keeper.faults(), *self._reported.values())
+
+    def _facts(self) -> dict[str, object] | None:
+        """What a replay must match. None while a code is being entered."""
+        if self._router.menu and self._router.menu.code:
+            return None
+        return facts_of(self._lifecycle, self._pellets, self._view())

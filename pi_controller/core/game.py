@@ -1,6 +1,7 @@
 """One game of any mode, with its own clock, its time limit and its result."""
 
 import math
+import os
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -17,6 +18,8 @@ from pi_controller.view import Show, Stage, View, hint
 
 
 def dice_for(settings: Settings, seed: int | None = None) -> Dice:
+    """With no seed they take one from the system, so that a recording can say where they stood."""
+    seed = int.from_bytes(os.urandom(32)) if seed is None else seed
     return Dice(settings.dice.wit, settings.dice.number, settings.dice.colour, seed)
 
 

@@ -44,7 +44,7 @@ class Lifecycle:
         self._store, self._dice = store, dice
         self.failures = dict(installed().failures)
         """The plug-ins that the board goes on without, each with the reason."""
-        self._modes = {
+        self.modes = {
             name: mode if name in OURS else guarded(mode, self.failures)
             for name, mode in installed().modes.items()
         }
@@ -61,14 +61,14 @@ class Lifecycle:
         store = self._store
         self.preferences = saved.load_preferences(store, self._settings)
         self._pellets.allow_coil(self.preferences.solenoid, now)
-        last = saved.load_game(store, self._modes, self.failures, self._maze, self._dice, now)
+        last = saved.load_game(store, self.modes, self.failures, self._maze, self._dice, now)
         known = {self.game.session.id, *store.ended_since_boot()}
         if last and last.stage == "playing" and last.session.id not in known:
             store.save({}, last.result(now))
             saved.set_game_aside(store)
 
     def can_start(self, name: str) -> bool:
-        mode = self._modes.get(name)
+        mode = self.modes.get(name)
         return bool(mode and name not in self.failures and can_be_played(mode, self._settings))
 
     def touch(self, now: float) -> None:
@@ -117,7 +117,7 @@ class Lifecycle:
 
     def take_back(self, session: GameSession, state: Any, epoch: float, now: float) -> None:
         """Goes back to before some presses that were false. They may have ended a demo."""
-        game, mode = self.game, self._modes[session.mode]
+        game, mode = self.game, self.modes[session.mode]
         if game.session.id == session.id:
             was_over = game.stage == "over"
             game.rewind(session, state)
@@ -162,9 +162,9 @@ class Lifecycle:
 
     def _first_game(self, now: float) -> RunningGame:
         name = self._settings.game.mode
-        if name not in self._modes:
+        if name not in self.modes:
             self.failures.setdefault(name, "it is not installed")
-        last = saved.load_game(self._store, self._modes, self.failures, self._maze, self._dice, now)
+        last = saved.load_game(self._store, self.modes, self.failures, self._maze, self._dice, now)
         if last and last.stage != "over" and not last.mode.demo:
             if last.stage == "playing" or last.session.joined or last.session.deferred:
                 return last
@@ -191,5 +191,5 @@ class Lifecycle:
 
     def _first_of(self, *names: str, demo: bool | None = None) -> Mode[Any]:
         """The first of these modes that can start, or else the first of all that can."""
-        modes = (self._modes[name] for name in (*names, *self._modes) if self.can_start(name))
+        modes = (self.modes[name] for name in (*names, *self.modes) if self.can_start(name))
         return next(mode for mode in modes if demo in (None, mode.demo))

@@ -85,7 +85,7 @@ def _enter_code(menu: Menu, button: str) -> _Step:
     if len(entered) < len(menu.code):
         return replace(menu, entered=entered), None, Cue("adjust")
     if entered == menu.code:
-        return replace(menu, code=()), None, Cue("confirm")
+        return replace(menu, code=(), entered=()), None, Cue("confirm")
     return None, None, Refuse(hint("wrong_code"))
 
 

@@ -4,16 +4,19 @@ import logging
 import re
 import shutil
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from engine.text import InputError, read_text
 from pi_controller.core.checks import check_parts, check_settings
 from pi_controller.settings import Settings, format_settings, load_settings, with_setting
+from pi_controller.store import data_folder
 from pi_controller.store.whole_file import write_whole
 
 _SETTINGS = "whacky.toml"
 _AS_TYPED = "as-typed.toml"
 _END = "# end"
+_SERVICES_FOLDER = Path("/var/lib/whacky")
 # The settings hold the operator's PIN.
 _PRIVATE = 0o600
 
@@ -99,3 +102,11 @@ def _write(path: Path, data: bytes) -> None:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, data, _PRIVATE)
+
+
+def kept_settings() -> Settings | None:
+    """The last good ones, in the service's folder or else the user's own."""
+    for folder in (_SERVICES_FOLDER, data_folder(Settings())):
+        with suppress(InputError):
+            return load_settings(folder / "last-good" / _SETTINGS, check_parts)
+    return None

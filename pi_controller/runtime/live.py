@@ -5,8 +5,11 @@ import gc
 import importlib
 import logging
 import math
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 # Loading the server competes for the interpreter, so the drivers get a head start.
 _WEB_DELAY_SECONDS = 0.2
 _WEB_RETRY_SECONDS = 5.0
+_LONGEST_LOG_LINE = 4000
 
 _log = logging.getLogger(__name__)
 
@@ -38,12 +42,13 @@ def play(
     simulator: bool = False,
     ready: Callable[[str], object] | None = None,
     faults: Iterable[tuple[str, str]] = (),
+    config: Path | None = None,
 ) -> None:
     """Runs the game until a signal stops it. A crash is raised, once the board is dark.
 
     `ready` gets the web server's address. `faults` are reported as (kind, detail) at the start.
     The `simulator` is played through its page, so there a server that cannot listen is an error.
-    It keeps games only if the settings name a data folder.
+    It keeps games only if the settings name a data folder. `config` is the settings' file.
     """
     with ExitStack() as stack:
         if simulator:
@@ -62,6 +67,7 @@ def play(
         store = open_store(data_folder(settings), notes=notes)
         controller = Controller(settings, layout, hardware, store, dice_for(settings, seed))
         stack.callback(controller.close)
+        stack.enter_context(_recording_the_log(controller.recorder.log))
         controller.start()
         for kind, detail in faults:
             controller.report_fault(kind, detail)
@@ -71,12 +77,34 @@ def play(
         # A full collection over all that was imported would stall the lights for a frame or two.
         gc.freeze()
         if machine:
-            clock.spawn(_serve(controller, machine, ready))
+            clock.spawn(_serve(controller, machine, ready, config))
         elif settings.web.enabled:
-            clock.spawn(_keep_serving(controller, ready))
+            clock.spawn(_keep_serving(controller, ready, config))
         with suppress(KeyboardInterrupt):
             clock.run_until(math.inf)
         service.notify("STOPPING=1")
+
+
+@contextmanager
+def _recording_the_log(lines: deque[str]) -> Iterator[None]:
+    """The service may not read the journal, so the support file gets its log from here."""
+
+    class Keeper(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            lines.append(self.format(record)[:_LONGEST_LOG_LINE])
+
+    keeper = Keeper()
+    keeper.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    # A logger with a handler no longer falls back on standard error.
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger().addHandler(keeper)
+    try:
+        yield
+    except Exception:
+        lines.append(traceback.format_exc()[-_LONGEST_LOG_LINE:])
+        raise
+    finally:
+        logging.getLogger().removeHandler(keeper)
 
 
 def _for_the_simulator(settings: Settings, stack: ExitStack) -> Settings:
@@ -87,13 +115,20 @@ def _for_the_simulator(settings: Settings, stack: ExitStack) -> Settings:
 
 
 async def _serve(
-    controller: Controller, machine: "Machine | None", ready: Callable[[str], object] | None
+    controller: Controller,
+    machine: "Machine | None",
+    ready: Callable[[str], object] | None,
+    config: Path | None,
 ) -> None:
     server = await asyncio.to_thread(importlib.import_module, "pi_controller.web.server")
-    await server.serve(controller, controller.settings.web, simulated=machine, ready=ready)
+    await server.serve(
+        controller, controller.settings.web, simulated=machine, ready=ready, config=config
+    )
 
 
-async def _keep_serving(controller: Controller, ready: Callable[[str], object] | None) -> None:
+async def _keep_serving(
+    controller: Controller, ready: Callable[[str], object] | None, config: Path | None
+) -> None:
     def listening(address: str) -> None:
         gc.freeze()
         controller.clear_fault("web")
@@ -104,7 +139,7 @@ async def _keep_serving(controller: Controller, ready: Callable[[str], object] |
     await asyncio.sleep(_WEB_DELAY_SECONDS)
     while True:
         try:
-            await _serve(controller, None, listening)
+            await _serve(controller, None, listening, config)
         except Exception as error:
             controller.report_fault("web", describe(error))
         await asyncio.sleep(_WEB_RETRY_SECONDS)

@@ -39,7 +39,7 @@ class Store:
     """Keeps named documents, results, counters and the history. Made by `open_store`."""
 
     def __init__(self, folder: Path, *, threaded: bool, notes: Path | None = None) -> None:
-        self.folder = folder
+        self.folder, self.threaded = folder, threaded
         self.is_read = False
         """Whether `load` knows what was saved. Until it does, nothing is written."""
         self.obstacle: Problem | None = None

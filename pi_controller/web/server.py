@@ -5,6 +5,7 @@ import logging
 import socket
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -19,8 +20,9 @@ from pi_controller.web.access import MAX_MESSAGE_BYTES, Access
 from pi_controller.web.downloads import Downloads
 from pi_controller.web.feeds import Feed
 from pi_controller.web.pages import Pages
-from pi_controller.web.simulator import Simulator
+from pi_controller.web.simulator import Player, Simulator
 from pi_controller.web.sockets import Sockets
+from pi_controller.web.support import SupportFile
 
 _STATUS_GAP_S = 0.1
 _STATISTICS_REFRESH_S = 3.0
@@ -47,14 +49,17 @@ async def serve(
     *,
     simulated: Machine | None = None,
     ready: Callable[[str], object] | None = None,
+    player: Player | None = None,
+    config: Path | None = None,
 ) -> None:
     """Runs until cancelled. Raises `OSError` if it cannot listen; otherwise `ready` gets its URL.
 
-    `simulated` adds the simulator's page, and lets this computer's browsers in with no PIN.
+    `simulated` adds the simulator's page, and lets this computer's browsers in with no PIN. With
+    a `player`, that page shows a replay. `config` is the settings file, for the support file.
     """
     with _listen(settings) as listener:
         port = listener.getsockname()[1]
-        simulator = Simulator(simulated, controller.layout) if simulated else None
+        simulator = Simulator(simulated, controller.layout, player) if simulated else None
         access = Access(settings, simulator=simulator is not None)
         feeds = _feeds(controller, simulator)
         pages = Pages(controller.settings, controller.layout, simulator=simulator is not None)
@@ -63,6 +68,7 @@ async def serve(
         app = web.Application(middlewares=[_guard(access)], client_max_size=MAX_MESSAGE_BYTES)
         app.add_routes([web.get("/ws", sockets.handle)])
         app.add_routes(pages.routes() + pictures.routes(settings) + Downloads(controller).routes())
+        app.add_routes([web.post("/support.zip", SupportFile(controller, access, config).handle)])
         app.on_response_prepare.append(_add_headers)
         runner = web.AppRunner(
             app, logger=_log, access_log=None, keepalive_timeout=_IDLE_S, shutdown_timeout=0.2
@@ -167,4 +173,5 @@ def _feeds(controller: Controller, simulator: Simulator | None) -> dict[str, Fee
     if simulator:
         feeds.append(Feed("devices", simulator.devices, gap_s=1 / 30, refresh_s=0))
         feeds.append(Feed("sound", simulator.sound, gap_s=1 / 30, refresh_s=0))
+        feeds.append(Feed("replay", simulator.replay, gap_s=_STATUS_GAP_S, refresh_s=0))
     return {feed.name: feed for feed in feeds}

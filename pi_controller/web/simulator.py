@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -34,7 +35,19 @@ class Handles(_Touch, frozen=True):
     pass
 
 
-Touch = Pellet | Button | Handles
+class Transport(_Touch, frozen=True):
+    action: Literal["play", "pause", "step"]
+
+
+Touch = Pellet | Button | Handles | Transport
+
+
+class Player(Protocol):
+    """A recording that is being watched."""
+
+    def steer(self, action: Literal["play", "pause", "step"]) -> None: ...
+
+    def progress(self) -> object: ...
 
 
 class Appearance(Struct, frozen=True):
@@ -55,12 +68,15 @@ class Sound(Struct, frozen=True):
 
 
 class Simulator:
-    def __init__(self, machine: Machine, layout: Layout) -> None:
-        self._machine = machine
+    def __init__(self, machine: Machine, layout: Layout, player: Player | None = None) -> None:
+        self._machine, self._player = machine, player
         self._layout = layout
 
     def finger(self) -> "Finger":
-        return Finger(self._machine, self._layout.channels)
+        return Finger(self._machine, self._layout.channels, self._player)
+
+    async def replay(self) -> object:
+        return self._player and self._player.progress()
 
     async def devices(self) -> Appearance:
         machine, layout = self._machine, self._layout
@@ -85,8 +101,10 @@ class Simulator:
 class Finger:
     """One browser's touches. It lets go of everything when the browser leaves."""
 
-    def __init__(self, machine: Machine, channels: dict[Square, Channel]) -> None:
-        self._machine = machine
+    def __init__(
+        self, machine: Machine, channels: dict[Square, Channel], player: Player | None
+    ) -> None:
+        self._machine, self._player = machine, player
         self._channels = channels
         self._held: set[Channel | str] = set()
         self._moved_at: dict[Channel | str | None, float] = {}
@@ -94,6 +112,10 @@ class Finger:
     async def touch(self, touch: Touch) -> bool:
         """Says whether the machine has such a part."""
         match touch:
+            case Transport(action) if self._player:
+                self._player.steer(action)
+            case _ if self._player:
+                return False
             case Handles():
                 self._machine.pull_handles()
             case Button(button, down) if button in BUTTONS:

@@ -18,14 +18,14 @@ class Site:
     """`whacky sim`, or `whacky run` on simulated hardware, on a free port of loopback."""
 
     def __init__(self, folder, toml_text, simulator, mode):
-        self._folder, self._simulator = folder, simulator
+        self.folder, self._simulator = folder, simulator
         self._text = toml_text
         self._mode = mode
         self.port = 0
         self.start()
 
     def start(self):
-        settings, log = self._folder / "whacky.toml", self._folder / "log"
+        settings, log = self.folder / "whacky.toml", self.folder / "log"
         settings.write_text(self._settings(), "utf-8")
         command = "sim" if self._simulator else "run"
         with log.open("wb") as output:
@@ -41,6 +41,10 @@ class Site:
         self.url = found[0]
         self.port = urlsplit(self.url).port
 
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
     def stop(self):
         self._process.terminate()
         try:
@@ -50,12 +54,12 @@ class Site:
 
     @property
     def log(self):
-        return (self._folder / "log").read_text("utf-8", "replace")
+        return (self.folder / "log").read_text("utf-8", "replace")
 
     def _settings(self):
         own = {
             "web": f"port = {self.port}",
-            "system": f"hardware = 'simulated'\ndata = '{self._folder / 'data'}'",
+            "system": f"hardware = 'simulated'\ndata = '{self.folder / 'data'}'",
             # However slow the test, the board must not take it for idleness.
             "game": f"mode = '{self._mode}'\nattract = false",
         }

@@ -4,7 +4,7 @@ import { $, html, redraw, setText } from "./dom.js";
 import { healthMap } from "./health-map.js";
 import { LEVELS, about, modeOptions } from "./modes.js";
 import { COLUMNS, gamesTable } from "./scoreboard.js";
-import { connect } from "./socket.js";
+import { connect, toast } from "./socket.js";
 import { capitalised, facts, say, sayHint, sayName } from "./words.js";
 
 const link = connect({ status: showStatus, statistics: showStatistics, unlocked: showLock });
@@ -61,6 +61,19 @@ function ended(game) {
   return game.has_record ? html("a", record, time) : time;
 }
 
+async function downloadSupport({ target: button }) {
+  if (!(await link.authorise())) return;
+  button.disabled = true;
+  toast(say("operator.support_wait"));
+  const asked = { method: "POST", body: sessionStorage.getItem("pin") ?? "" };
+  const response = await fetch("/support.zip", asked).catch(() => null);
+  if (response?.ok) {
+    const href = URL.createObjectURL(await response.blob());
+    html("a", { href, download: "whacky-support.zip" }).click();
+  } else toast(response ? await response.text() : say("hint.web_offline"));
+  button.disabled = false;
+}
+
 async function adjust(change) {
   if (!(await link.send({ type: "adjust", ...change })) && shown) showChoices(shown.preferences);
 }
@@ -78,6 +91,7 @@ $("#solenoid").onchange = () => adjust({ solenoid: $("#solenoid").checked });
 $("#level-choice").hidden = !facts.board;
 $("#coil").hidden = $("#pinch").hidden = !facts.coil;
 $("#new-game").onclick = () => link.send({ type: "start", mode: $("#mode").value });
+$("#support").onclick = downloadSupport;
 $("#unlock").onclick = link.unlock;
 $("#lock").onclick = link.lock;
 showStatistics(null);

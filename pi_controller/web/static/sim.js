@@ -2,7 +2,7 @@
 // from the game; only the hint and the refereed figures come from the controller.
 
 import { Board } from "./board.js";
-import { $, reducedMotion, setText } from "./dom.js";
+import { $, html, redraw, reducedMotion, setText } from "./dom.js";
 import * as maze from "./maze.js";
 import { about, modeOptions } from "./modes.js";
 import { piezo } from "./piezo.js";
@@ -15,7 +15,9 @@ import { facts, say, sayHint } from "./words.js";
 const STILL_MS = 600;
 
 const board = new Board($("#board"), say("sim.board"));
-const link = connect({ status: showStatus, devices: showDevices, sound: piezo($("#sound")) });
+const link = connect({
+  status: showStatus, devices: showDevices, sound: piezo($("#sound")), replay: showReplay,
+});
 const hands = new Hands(board, link.touch);
 let before = null;
 let stillTimer = null;
@@ -32,6 +34,19 @@ function showStatus(status) {
   $("#play").hidden = about(mode).page === "deck" || !facts.board;
   setText($("#help"), say(`sim.help_${mode}`));
 }
+
+function showReplay(replay) {
+  if (!replay) return;
+  $("#replay").hidden = false;
+  $("#extras").hidden = true;
+  setText($("#replay-run"), say(replay.playing ? "deck.pause" : "sim.replay_play"));
+  $("#replay-run").disabled = $("#replay-step").disabled = replay.ended;
+  $("#replay-run").onclick = () => steer(replay.playing ? "pause" : "play");
+  $("#replay-step").onclick = () => steer("step");
+  redraw($("#story"), replay.story, (lines) => lines.map((line) => html("li", {}, line)));
+}
+
+const steer = (action) => link.touch({ type: "transport", action });
 
 function showDevices(devices) {
   const touched = devices.display !== before?.display || `${devices.down}` !== `${before.down}`;
@@ -74,7 +89,7 @@ $("#mode").append(...modeOptions());
 $("#mode").onchange = start;
 
 // After a click, Space must be Roll again, and not a second press of what was clicked.
-$(".extras").addEventListener("click", (event) => {
+$("#extras").addEventListener("click", (event) => {
   if (event.detail && event.target.tagName !== "SELECT") document.activeElement.blur();
 });
 $("#mode").addEventListener("pointerdown", () =>

@@ -92,6 +92,8 @@ export function connect({ unlocked: onUnlocked = () => {}, ...handlers }) {
     send: (command) => deliver({ command }),
     /** Does something to the simulated hardware. */
     touch: (touch) => deliver({ touch }),
+    /** Asks for the PIN if this page does not have it yet. Resolves to whether it does. */
+    authorise: () => deliver({}),
     unlock,
     lock() {
       sessionStorage.removeItem("pin");
@@ -107,7 +109,7 @@ function showStale(stale) {
 
 let toastTimer;
 
-function toast(text) {
+export function toast(text) {
   setText($("#toast"), text);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => setText($("#toast"), ""), 5000);

@@ -1,0 +1,57 @@
+"""The support file, for whoever has the PIN. Another process makes it, so the game goes on."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aiohttp import web
+
+from pi_controller.core.controller import Controller
+from pi_controller.web.access import Access
+from pi_controller.words import say
+
+_PROGRAM = "import sys; from pi_controller.cli import main; sys.exit(main())"
+_PATIENCE_S = 120.0
+
+
+class SupportFile:
+    def __init__(self, controller: Controller, access: Access, config: Path | None) -> None:
+        self._controller, self._access, self._config = controller, access, config
+        self._making = asyncio.Lock()
+
+    async def handle(self, request: web.Request) -> web.Response:
+        """The request's body is the PIN."""
+        pin = (await request.read()).decode(errors="replace")
+        if not (visitor := self._access.admit(request.remote or "")):
+            raise web.HTTPServiceUnavailable(text="Too many browsers are watching this board.")
+        self._access.leave(visitor)
+        if not visitor.unlocked and (refusal := self._access.unlock(visitor, pin)):
+            raise web.HTTPForbidden(text=say(f"hint.{refusal.key}", **dict(refusal.values)))
+        if self._making.locked():
+            raise web.HTTPTooManyRequests(text="A support file is being made. Wait a moment.")
+        async with self._making:
+            self._controller.recorder.write()
+            with TemporaryDirectory(prefix="whacky-") as folder:
+                body = await self._make(Path(folder, "support.zip"))
+        headers = {"Content-Disposition": 'attachment; filename="whacky-support.zip"'}
+        return web.Response(body=body, content_type="application/zip", headers=headers)
+
+    async def _make(self, path: Path) -> bytes:
+        options = ["-o", str(path), "--data", str(self._controller.data_folder)]
+        options += ["--config", str(self._config)] if self._config else []
+        # With that socket it would pass for the service.
+        environment = {name: text for name, text in os.environ.items() if name != "NOTIFY_SOCKET"}
+        command = (sys.executable, "-c", _PROGRAM, "support", *options)
+        maker = await asyncio.create_subprocess_exec(
+            *command, env=environment, stdout=asyncio.subprocess.DEVNULL
+        )
+        try:
+            await asyncio.wait_for(maker.wait(), _PATIENCE_S)
+            return await asyncio.to_thread(path.read_bytes)
+        except OSError:  # A time-out is one too.
+            raise web.HTTPServiceUnavailable(text='It failed. Try "whacky support".') from None
+        finally:
+            if maker.returncode is None:
+                maker.kill()
