@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: sim test lint tools test-chip test-boot test-wheel fuzz soak soak-short bench bench-players bench-recorder bench-spectators diagrams install uninstall
+.PHONY: sim test lint tools test-chip test-boot test-wheel fuzz soak soak-short bench bench-players bench-recorder bench-spectators bench-wear diagrams install uninstall
 
 sim: $(VENV)/.core  ## play on the simulated board
 	$(BIN)/whacky sim --open $(ARGS)
@@ -53,6 +53,9 @@ bench-recorder: $(VENV)/.dev
 
 bench-spectators: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.spectators $(ARGS)
+
+bench-wear: $(VENV)/.dev  ## the bytes that a day writes to the card
+	$(BIN)/python -m tests.benchmarks.wear $(ARGS)
 
 diagrams: $(VENV)/.dev  ## redraw wiring/
 	$(BIN)/python -m wiring.draw

@@ -10,7 +10,7 @@ from pi_controller.games.whacky.table import TABLE
 from pi_controller.layout import CONSOLE_PIXELS, Layout
 from pi_controller.output.scene import Scene
 from pi_controller.settings import Settings
-from pi_controller.store import database
+from pi_controller.store import database, open_store
 from tests.benchmarks.figures import require
 from tests.benchmarks.room import room
 from tests.benchmarks.running import running
@@ -54,6 +54,7 @@ def _clear_a_room(side):
 
 def _history(folder, games):
     rows = ((f"{number:016x}", number % 202) for number in range(games))
+    open_store(folder, threaded=False).close()
     connection = database.connect_to_write(folder / database.FILE_NAME, durable=False)
     with closing(connection), connection:
         connection.executemany(
