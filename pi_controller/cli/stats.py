@@ -1,4 +1,4 @@
-"""Show today's games, the best results and the totals. The board can go on playing.
+"""Show today's games, the best results, the totals and the history. The board can play on.
 
 examples:
   whacky stats                          the figures on the operator's page
@@ -16,7 +16,10 @@ import msgspec
 
 from pi_controller import store
 from pi_controller.cli._options import add_config_option, settings_from
-from pi_controller.faults import CommandError
+from pi_controller.faults import CODES, CommandError
+from pi_controller.words import catalogue, say
+
+_EVENTS_SHOWN = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,9 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
         elif arguments.csv:
             _export(store.games_csv(folder))
         elif arguments.json:
-            _export(msgspec.json.encode(store.read_statistics(folder)).decode() + "\n")
+            figures = msgspec.structs.asdict(store.read_statistics(folder))
+            figures["history"] = store.read_history(folder)
+            _export(msgspec.json.encode(figures).decode() + "\n")
         else:
             _show(store.read_statistics(folder), folder)
+            _show_history(store.read_history(folder, _EVENTS_SHOWN))
     except store.StoreError as error:
         raise CommandError(f"Cannot read the saved games. {error}") from None
     return 0
@@ -65,6 +71,34 @@ def _show(figures: store.Statistics, folder: Path) -> None:
     _show_games("Best ever", figures.best_ever)
     _show_totals("All time", figures.totals)
     _show_table("Counters", ("name", "count"), figures.counters.items())
+
+
+def _show_history(history: store.History) -> None:
+    sensors = ((it.square, it.times, it.date, CODES.get(it.fault, "")) for it in history.sensors)
+    _show_table("Sensors that fail most", ("pellet", "times", "last", "code"), sensors)
+    events = (
+        (it.date, CODES.get(it.subject, "") if it.kind == "fault" else "", _describe(it))
+        for it in history.events
+    )
+    _show_table("History, newest first", ("when", "code", "what"), events)
+
+
+def _describe(event: store.Event) -> str:
+    def words(key: str, **values: object) -> str:
+        """Another version may have written what this one has no words for."""
+        return say(key, **values) if key in catalogue("en") else key
+
+    if event.kind == "boot":
+        return words(f"history.boot_{event.subject}")
+    if event.kind == "pulse":
+        return words("history.pulse")
+    if event.kind == "change":
+        change = words(f"history.{event.subject}", value=event.value)
+        return words("history.change", change=change, source=words(f"history.{event.source}"))
+    fault = words(f"fault.{event.subject}", where=event.value)
+    if event.kind == "mended":
+        return words("history.mended", fault=fault)
+    return words("history.again", fault=fault, times=event.times) if event.times > 1 else fault
 
 
 def _show_totals(title: str, totals: Mapping[str, store.Total]) -> None:

@@ -13,6 +13,7 @@ import msgspec
 from aiohttp import web
 
 from pi_controller import __version__, words
+from pi_controller.faults import CODES
 from pi_controller.games.registry import installed, missing_parts
 from pi_controller.layout import Layout
 from pi_controller.settings import Settings
@@ -75,6 +76,7 @@ def _facts(settings: Settings, layout: Layout, simulator: bool) -> dict[str, obj
         "sensors": settings.board.sensors if settings.has_sensors else "none",
         "coil": settings.has_coil,
         "console": settings.console.fitted,
+        "codes": CODES,
     }
 
 

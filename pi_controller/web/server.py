@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler, Middleware
 from hal.sim import Machine
 from pi_controller.core.controller import Controller
 from pi_controller.settings.schema import WebSettings
-from pi_controller.store import Statistics, StoreError, read_statistics
+from pi_controller.store import History, Statistics, StoreError, read_history, read_statistics
 from pi_controller.web import address, pictures
 from pi_controller.web.access import MAX_MESSAGE_BYTES, Access
 from pi_controller.web.downloads import Downloads
@@ -26,6 +26,7 @@ from pi_controller.web.support import SupportFile
 
 _STATUS_GAP_S = 0.1
 _STATISTICS_REFRESH_S = 3.0
+_EVENTS_SHOWN = 100
 _PULSE_S = 2.0
 _IDLE_S = 15.0
 # Small buffers show a slow browser soon, and bound what a flood can hand the loop at once.
@@ -161,6 +162,12 @@ def _feeds(controller: Controller, simulator: Simulator | None) -> dict[str, Fee
         except StoreError:
             return None
 
+    async def history() -> History | None:
+        try:
+            return await asyncio.to_thread(read_history, controller.data_folder, _EVENTS_SHOWN)
+        except StoreError:
+            return None
+
     async def pulse() -> int:
         return int(time.monotonic())
 
@@ -168,6 +175,7 @@ def _feeds(controller: Controller, simulator: Simulator | None) -> dict[str, Fee
         # The time limit counts down with no change to announce.
         Feed("status", status, _STATUS_GAP_S, refresh_s=0.4),
         Feed("statistics", statistics, gap_s=1.0, refresh_s=_STATISTICS_REFRESH_S),
+        Feed("history", history, gap_s=1.0, refresh_s=_STATISTICS_REFRESH_S),
         Feed("pulse", pulse, _PULSE_S, refresh_s=0),
     ]
     if simulator:

@@ -1,9 +1,11 @@
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
+from pi_controller.commands import Adjust
 from pi_controller.words import say
-from tests.web.browsing import PHONE, serious_faults, square, visit
+from tests.web.browsing import LAPTOP, PHONE, serious_faults, square, visit
 
 SETTINGS = {"board.maze": "starter", "web.pin": "1357", "game.mode": "referee"}
 
@@ -62,3 +64,30 @@ def test_the_operator_unlocks_masks_credits_and_exports(serve_simulation, open_p
 
     page.locator("#lock").tap()
     expect(page.locator("#unlock")).to_be_visible()
+
+
+@pytest.mark.parametrize(("language", "size"), [("en", PHONE), ("zh-Hant", LAPTOP)])
+def test_the_history_shows_what_happened_and_the_worst_sensor(
+    serve_simulation, open_page, language, size
+):
+    def happen(sim):
+        sim.controller.command(Adjust(solenoid=False))
+        sim.fault("chatter", "1,1")
+        sim.wait(2)
+        sim.mend("chatter", "1,1")
+        sim.wait(5)
+        return True
+
+    site = serve_simulation(SETTINGS, simulator=False)
+    site.until(happen)
+    page = open_page(f"{site.url}operator?lang={language}", size)
+    flickers = say("fault.chatter", language, where="1,1")
+    newest_first = [
+        say("history.mended", language, fault=flickers),
+        f"E11 {flickers}",
+        say("history.solenoid", language, value="off"),
+        say("history.boot_unknown", language),
+    ]
+    expect(page.locator("#events li")).to_contain_text(newest_first)
+    expect(page.locator("#worst td")).to_contain_text(["1,1", "1", "E11"])
+    assert serious_faults(page) == []

@@ -2,12 +2,15 @@
 
 import { $, html, redraw, setText } from "./dom.js";
 import { healthMap } from "./health-map.js";
+import { showHistory } from "./history.js";
 import { LEVELS, about, modeOptions } from "./modes.js";
 import { COLUMNS, gamesTable } from "./scoreboard.js";
 import { connect, toast } from "./socket.js";
 import { capitalised, facts, say, sayHint, sayName } from "./words.js";
 
-const link = connect({ status: showStatus, statistics: showStatistics, unlocked: showLock });
+const link = connect({
+  status: showStatus, statistics: showStatistics, history: showHistory, unlocked: showLock,
+});
 const showHealth = healthMap(link.send);
 let shown = null;
 
@@ -95,3 +98,4 @@ $("#support").onclick = downloadSupport;
 $("#unlock").onclick = link.unlock;
 $("#lock").onclick = link.lock;
 showStatistics(null);
+showHistory(null);
