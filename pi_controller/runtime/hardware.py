@@ -1,5 +1,6 @@
 """Builds the parts that the settings say are fitted, and keeps two programs from sharing them."""
 
+import os
 import socket
 import sys
 import zlib
@@ -101,7 +102,9 @@ def _lock_name(settings: Settings) -> str:
     """A Pi has one set of pins. Stand-ins clash only if they would save to the same folder."""
     if settings.system.hardware == "pi":
         return "\0whacky-hardware"
-    return f"\0whacky-stand-in-{zlib.crc32(bytes(data_folder(settings).resolve())):08x}"
+    # Unlike `Path.resolve`, this does not raise for a folder that cannot be reached.
+    folder = os.path.realpath(bytes(data_folder(settings)))
+    return f"\0whacky-stand-in-{zlib.crc32(folder):08x}"
 
 
 def _lock_socket() -> socket.socket:

@@ -60,3 +60,41 @@ def test_a_disk_that_cannot_keep_the_copy_does_not_stop_the_boot(home, caplog):
     settings, mistake = boot(home)
     assert (settings.web.pin, mistake) == ("4711", None)
     assert "cannot be kept" in caplog.text
+
+
+WHOLE = '[game]\nmode = "solo"\n[coil]\nfitted = false\n[lights]\nbrightness = 50'
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+def test_a_file_that_is_cut_short_gives_way_and_never_becomes_the_copy(home, first_release):
+    path = home / "whacky.toml"
+    path.write_text(WHOLE)
+    good, _ = boot(home)
+    whole, copy = WHOLE, (home / "kept/whacky.toml").read_text()
+    cuts = (0, 3, *(at + 1 for at, letter in enumerate(whole) if letter in "\n5"))
+    if first_release:
+        (home / "kept/as-typed.toml").unlink()
+        whole, cuts = copy, (0, copy.index("[coil]"), copy.index("[web]"))
+    for length in cuts:
+        path.write_text(whole[:length])
+        settings, mistake = boot(home)
+        assert (settings, bool(mistake)) == (good, True), whole[:length]
+    assert (home / "kept/whacky.toml").read_text() == copy
+
+
+@pytest.mark.parametrize(
+    ("text", "taken"),
+    [
+        ('[game]\nmode = "table"\n', False),
+        ('[game]\nmode = "table"\n# end\n', True),
+        ("[coil]\nfitted = false\n[lights]\nbrightness = 50", True),
+        (WHOLE.replace("50", "5\n"), True),
+    ],
+    ids=["edited and cut", "shortened on purpose", "a section deleted", "a shorter value"],
+)
+def test_an_edit_is_told_from_a_cut(home, text, taken):
+    (home / "whacky.toml").write_text(WHOLE)
+    good, _ = boot(home)
+    (home / "whacky.toml").write_text(text)
+    settings, mistake = boot(home)
+    assert (settings != good, "cut short" not in str(mistake)) == (taken, taken)
