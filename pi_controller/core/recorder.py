@@ -124,7 +124,9 @@ class Recorder:
 
     def close(self) -> None:
         self._alarm.cancel()
-        self.write()
+        # After a crash the state may not be readable, and the game has yet to be saved.
+        with suppress(Exception):
+            self.write()
         self._tape.close()
 
     def _look(self, now: float) -> None:

@@ -98,7 +98,7 @@ def test_a_replay_is_stepped_played_and_paused_on_the_page(simulate, open_page, 
         try:
             url = next(found[0] for line in viewer.stdout if (found := re.search("http.*", line)))
             page = open_page(url, outage=True)
-            last, run = page.locator("#story li").last, page.locator("#replay-run")
+            last, run = page.locator("#story li").first, page.locator("#replay-run")
             for told in "Press Roll to throw", "Game: table, playing", "Pellets down: 4,6":
                 page.locator("#replay-step").click()
                 expect(last).to_contain_text(told)

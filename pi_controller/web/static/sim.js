@@ -43,7 +43,8 @@ function showReplay(replay) {
   $("#replay-run").disabled = $("#replay-step").disabled = replay.ended;
   $("#replay-run").onclick = () => steer(replay.playing ? "pause" : "play");
   $("#replay-step").onclick = () => steer("step");
-  redraw($("#story"), replay.story, (lines) => lines.map((line) => html("li", {}, line)));
+  redraw($("#story"), replay.story, (lines) =>
+    [...lines].reverse().map((line) => html("li", {}, line)));
 }
 
 const steer = (action) => link.touch({ type: "transport", action });
