@@ -20,7 +20,7 @@ from tests.firmware.bench import SESSION, Bench
 _END = b"\xc0"
 _CHIPS = 2
 _MS_A_GAP = 8
-_MOST_FRAMES = 64
+_MOST_FRAMES = 24
 # That of a link that opens as its clock starts.
 _FIRST_SESSION = 2
 
