@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import random
 import re
+import resource
 import sys
 import tempfile
 import time
@@ -33,7 +34,7 @@ with redirect_stderr(io.StringIO()), atheris.instrument_imports(include=_OURS):
     list(installed().modes.values())
 
 _FOUND = ROOT / ".cache/fuzz"
-_LONGEST_INPUT = 8192
+_LONGEST_INPUT = 16_384
 _MOST_MEGABYTES = 512
 # The processor's time, so that a busy machine fails nothing. Instrumented code is slow.
 _MOST_SECONDS = 10
@@ -87,6 +88,8 @@ def _fuzz(name, scratch, options):
         (corpus / str(number)).write_bytes(seed)
     # What is loaded on first use is loaded now: it is no part of an input's time.
     target.run(seeds[0], folder)
+    if target.limits_its_memory:
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEGABYTES * 3 // 4 << 20,) * 2)
     flags = {
         "max_total_time": options.seconds,
         "seed": options.seed,

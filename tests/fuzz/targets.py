@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tests.fuzz import frames, messages, texts
+from tests.fuzz import frames, messages, support, texts
 
 
 class Target(NamedTuple):
@@ -12,6 +12,8 @@ class Target(NamedTuple):
 
     run: Callable
     seeds: Callable
+    limits_its_memory: bool = False
+    """Its command sets the system's limit, and makes a clear error of running into it."""
 
 
 def _files(*patterns):
@@ -31,4 +33,6 @@ TARGETS = {
     "settings": Target(texts.settings, texts.settings_seeds),
     "socket": Target(messages.socket, messages.socket_seeds),
     "config.txt": Target(texts.boot_config, texts.boot_config_seeds),
+    "support-zip": Target(support.archive, support.archive_seeds, limits_its_memory=True),
+    "recording": Target(support.recording, support.recording_seeds, limits_its_memory=True),
 }

@@ -26,6 +26,7 @@ def test_the_samples_get_past_the_checksum_the_session_and_the_pin(tmp_path):
     assert {Edge, PulseDone} <= set(map(type, first_seed("link", tmp_path)))
     assert first_seed("firmware", tmp_path)
     assert first_seed("socket", tmp_path) == [None, None]
+    assert first_seed("recording", tmp_path) is first_seed("support-zip", tmp_path) is True
 
 
 _FENCED = """
