@@ -27,6 +27,8 @@ def mask_of(squares: Iterable[Square]) -> SquareSet:
 
 def squares_in(mask: SquareSet) -> Iterator[Square]:
     """The squares of a bitmask, in reading order."""
+    if mask < 0:
+        raise ValueError("a negative mask has no last square")
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1

@@ -78,7 +78,7 @@ class Scene:
         if changed & self._yellow:
             lit = squares_in(pellets & self._yellow)
             self._pulsing = [places[square] for square in lit if square in places]
-        while changed:
+        while changed > 0:  # A negative mask would never run out.
             square = changed.bit_length() - 1
             changed ^= 1 << square
             if square in places:

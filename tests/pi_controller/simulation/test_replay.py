@@ -1,6 +1,8 @@
 import dataclasses
 import gzip
+import json
 import random
+import re
 import subprocess
 import sys
 import zipfile
@@ -251,6 +253,21 @@ def test_a_made_up_recording_is_refused(played, change, cause):
     (stretch,) = stretches_of(played)
     with pytest.raises(ValueError, match=cause):
         replayed([stretch._replace(packed=changed(lines_of(stretch), change))])
+
+
+def with_every_pellet_lit(lines):
+    game = lines[0][-1]["lifecycle"]
+    made_up, count = re.subn(r"(?<=null},)\d{20,}", "-1", json.dumps(game))
+    assert count
+    game |= json.loads(made_up)
+
+
+@pytest.mark.parametrize(
+    "change", [opening_with([-1, "pellets", "down"], -1), with_every_pellet_lit]
+)
+def test_a_negative_set_of_squares_ends_in_a_difference(simulate, change):
+    (stretch,) = stretches_of(simulate(QUICK))
+    assert not replayed([stretch._replace(packed=changed(lines_of(stretch), change))])[0]
 
 
 def test_a_recording_opens_no_file_and_no_device_that_it_names(played, tmp_path):
