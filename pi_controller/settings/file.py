@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from msgspec import inspect
+from msgspec.structs import replace
 
 from engine.text import InputError, plain, read_text
 from pi_controller.settings.checks import SettingError, check_together, to_settings
@@ -55,9 +56,11 @@ def with_setting(settings: Settings, key: str, value: Any, folder: Path = Path()
 def without_secrets(settings: Settings) -> Settings:
     """Settings that are safe to hand to anyone. The console's code keeps its length."""
     for key, stand_in in SECRETS.items():
+        section, name = key.split(".")
         secret = attrgetter(key)(settings)
         blank = (stand_in,) * len(secret) if isinstance(secret, tuple) else stand_in
-        settings = with_setting(settings, key, blank)
+        blanked = replace(getattr(settings, section), **{name: blank})
+        settings = replace(settings, **{section: blanked})
     return settings
 
 
