@@ -11,7 +11,7 @@ PROJECT = Path(__file__).parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "whacky/boot"
 CHECKOUT = "/home/builder/whacky"
 
-_AS_UNDER_SUDO = {
+AS_UNDER_SUDO = {
     "PATH": "/usr/local/bin:/usr/sbin:/usr/bin",
     "HOME": "/root",
     "SUDO_USER": "builder",
@@ -22,7 +22,12 @@ _AS_UNDER_SUDO = {
 
 def inside(root, *command):
     chroot = [shutil.which("chroot"), root, *command]
-    subprocess.run(chroot, env=_AS_UNDER_SUDO, check=True, timeout=patience())
+    subprocess.run(chroot, env=AS_UNDER_SUDO, check=True, timeout=patience())
+
+
+def copy_the_project(root):
+    ignored = shutil.ignore_patterns(".*", "__pycache__", "node_modules")
+    shutil.copytree(PROJECT, f"{root}{CHECKOUT}", ignore=ignored)
 
 
 def unpack_debian(root):
@@ -30,8 +35,7 @@ def unpack_debian(root):
     subprocess.run(["tar", "--numeric-owner", "-xpf", CACHE / "root.tar", "-C", root], check=True)
     shutil.copytree(CACHE / "wheels", root / "wheels")
     inside(root, "useradd", "--create-home", "builder")
-    ignored = shutil.ignore_patterns(".*", "__pycache__", "node_modules")
-    shutil.copytree(PROJECT, f"{root}{CHECKOUT}", ignore=ignored)
+    copy_the_project(root)
     for name, text in {
         "proc/device-tree/model": "Raspberry Pi 4 Model B Rev 1.4\0",
         "boot/firmware/config.txt": "dtparam=audio=on\n",

@@ -18,28 +18,29 @@ def patience():
 
 
 class Guest:
+    _patience = staticmethod(patience)
+
     def __init__(self, folder):
         self._folder = folder
         self._qemu = None
 
-    def power_on(self):
+    def _emulator(self):
         folder = self._folder
         # The debug shell needs no login, and the game does not wait for it.
         options = "root=/dev/vda rw console=ttyS0 quiet systemd.debug_shell=ttyS1"
-        self._qemu = subprocess.Popen(
-            [
-                *("qemu-system-x86_64", "-nodefaults", "-display", "none", "-nic", "none"),
-                *("-accel", "tcg", "-m", "512", "-device", "virtio-rng"),
-                # Emulated on a busy computer, a reload of systemd can outlast this watchdog.
-                *("-device", "i6300esb", "-action", "watchdog=none", "-no-reboot"),
-                *("-kernel", folder / "vmlinuz", "-initrd", folder / "initrd", "-append", options),
-                *("-drive", f"file={folder / 'card.img'},format=raw,if=virtio"),
-                *("-serial", f"file:{folder / 'console.log'}", "-serial", "stdio"),
-            ],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-        )
+        return [
+            *("qemu-system-x86_64", "-nodefaults", "-display", "none", "-nic", "none"),
+            *("-accel", "tcg", "-m", "512", "-device", "virtio-rng"),
+            # Emulated on a busy computer, a reload of systemd can outlast this watchdog.
+            *("-device", "i6300esb", "-action", "watchdog=none", "-no-reboot"),
+            *("-kernel", folder / "vmlinuz", "-initrd", folder / "initrd", "-append", options),
+            *("-drive", f"file={folder / 'card.img'},format=raw,if=virtio"),
+            *("-serial", f"file:{folder / 'console.log'}", "-serial", "stdio"),
+        ]
+
+    def power_on(self):
+        pipe = subprocess.PIPE
+        self._qemu = subprocess.Popen(self._emulator(), stdin=pipe, stdout=pipe, bufsize=0)
         self._read_until(r"# $")
         self.run("stty -echo; export SYSTEMD_PAGER= SYSTEMD_COLORS=0 PATH=/usr/local/bin:$PATH")
 
@@ -61,7 +62,7 @@ class Guest:
         return self.run(f"runuser -l {user} -c {shlex.quote(command)}", status)
 
     def wait_until(self, condition):
-        give_up = time.monotonic() + patience()
+        give_up = time.monotonic() + self._patience()
         while self.run(f"if {condition}; then echo yes; fi") != "yes":
             assert time.monotonic() < give_up, self.run("journalctl -b -u whacky")
             time.sleep(1)
@@ -70,7 +71,7 @@ class Guest:
         return self.run(f"systemctl show whacky --value --property {name}")
 
     def _read_until(self, pattern):
-        heard, give_up = b"", time.monotonic() + patience()
+        heard, give_up = b"", time.monotonic() + self._patience()
         while True:
             text = heard.decode(errors="replace").replace("\r", "")
             if found := re.search(pattern, text, re.DOTALL):

@@ -14,6 +14,16 @@ PATIENCE = 40.0
 WHACKY = [sys.executable, "-c", "from pi_controller.cli import main; raise SystemExit(main())"]
 
 
+def eating_order(layout):
+    """Every channel, in an order with no gap of one square, which would be credited."""
+    left, order = sorted(layout.channels), []
+    while left:
+        steps = layout.maze.distances(order[-1] if order else layout.maze.start)
+        order.append(next((square for square in left if steps[square] != 2), left[0]))
+        left.remove(order[-1])
+    return [layout.channels[square] for square in order]
+
+
 class Run:
     def __init__(self, folder, settings_text):
         self.folder = folder

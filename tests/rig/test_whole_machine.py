@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.rig.pico import Pico
+from tests.rig.running import eating_order
 
 
 @pytest.fixture
@@ -25,16 +26,10 @@ def eat(run, pico, *channels):
 
 
 def start_playing(run):
-    """Throws, and gives an order of eating with no gap of one square, which would be credited."""
     layout = run.layout
     run.wait_for(lambda: run.lit_pellets == set(layout.channels.values()))
     run.throw()
-    left, order = sorted(layout.channels), []
-    while left:
-        steps = layout.maze.distances(order[-1] if order else layout.maze.start)
-        order.append(next((square for square in left if steps[square] != 2), left[0]))
-        left.remove(order[-1])
-    return [layout.channels[square] for square in order]
+    return eating_order(layout)
 
 
 def win_and_ask_for_a_reset(run, pico, pellets):
