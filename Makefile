@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: sim test lint tools test-chip test-boot test-wheel fuzz soak soak-short bench bench-players bench-recorder bench-spectators bench-wear diagrams install uninstall
+.PHONY: sim test lint tools test-chip test-boot test-pi test-wheel fuzz soak soak-short bench bench-players bench-recorder bench-spectators bench-wear diagrams install uninstall
 
 sim: $(VENV)/.core  ## play on the simulated board
 	$(BIN)/whacky sim --open $(ARGS)
@@ -26,6 +26,10 @@ test-chip: $(VENV)/.dev  ## the firmware on an emulated RP2040
 test-boot: $(VENV)/.dev  ## the installer and the service in QEMU
 	PYTHON=$(BIN)/python tests/boot/prepare
 	$(BIN)/pytest tests/boot $(ARGS)
+
+test-pi: $(VENV)/.dev  ## whole games on an emulated Raspberry Pi
+	PYTHON=$(BIN)/python tests/pi/prepare
+	$(BIN)/pytest --exitfirst tests/pi $(ARGS)
 
 test-wheel: $(VENV)/.dev  ## the wheel and a git install, from outside the checkout
 	$(BIN)/pytest tests/package $(ARGS)
