@@ -3,10 +3,20 @@
 import os
 import resource
 import shutil
+from pathlib import Path
 
 import pytest
 
-from pi_controller.store import read_document, read_history, read_record, read_statistics
+from pi_controller.runtime.last_good import load_or_fall_back
+from pi_controller.settings import Settings
+from pi_controller.store import (
+    data_folder,
+    open_store,
+    read_document,
+    read_history,
+    read_record,
+    read_statistics,
+)
 from tests.store.cards import MARKS, fill, flip
 
 SETTINGS = """
@@ -45,9 +55,7 @@ def plays_on_with(run, *codes):
 )
 def test_a_folder_that_comes_late_is_taken_up_whole(run, harm, code):
     data = run.folder / "data"
-    if code == "E33":
-        run.start()
-        assert run.stop() == 0
+    open_store(data, threaded=False, notes=data_folder(Settings()) / "folders").close()
     stick = data.rename(run.folder / "stick")
     if harm == "unreadable":
         data.symlink_to(data)
@@ -69,6 +77,8 @@ def test_a_folder_that_is_removed_in_play_starts_again_with_the_choices(run):
     data = run.folder / "data"
     run.start()
     run.wait_for(lambda: read_statistics(data).counters["boots"] == 2)
+    notes = (data_folder(Settings()) / "folders").iterdir()
+    assert f"{data}/whacky.db\n" in map(Path.read_text, notes)
     shutil.rmtree(data.rename(run.folder / "removed"))
     plays_on_with(run, "E34")
     assert (run.stop(), holds_the_choices(data)) == (0, True)
@@ -104,8 +114,7 @@ def test_a_flipped_bit_is_reported_and_the_damaged_file_is_kept(run, table):
 
 def test_settings_that_are_empty_or_cut_short_give_way_to_the_last_good_ones(run):
     whole, copy = run.config.read_text(), run.folder / "kept/last-good/whacky.toml"
-    run.start("--last-good", "kept")
-    assert run.stop() == 0
+    load_or_fall_back(run.config, copy.parent)
     good = copy.read_bytes()
     for length, cause in (0, "is empty"), (whole.index("[lights]"), "is cut short"):
         run.config.write_text(whole[:length])

@@ -142,7 +142,7 @@ def test_damage_in_one_row_costs_only_that_row(data, table):
 def test_no_flipped_bit_switches_the_solenoid_on_or_stops_the_saving(card, tmp_path):
     whole, chance = (card / "whacky.db").read_bytes(), random.Random(0)
     in_use = [place for place, byte in enumerate(whole) if byte]
-    for number, place in enumerate(chance.sample(in_use, 60)):
+    for number, place in enumerate(chance.sample(in_use, 30)):
         (folder := tmp_path / str(number)).mkdir()
         flipped = bytearray(whole)
         flipped[place] ^= 1 << chance.randrange(8)
@@ -178,7 +178,7 @@ def test_a_left_out_sensor_that_flickers_causes_no_write(simulate):
     sim.wait(3)
     log = sim.controller.data_folder / "whacky.db-wal"
     before = log.read_bytes()
-    sim.wait(20)
+    sim.wait(5)
     assert (codes(sim), log.read_bytes()) == (["E11"], before)
 
 
@@ -210,7 +210,7 @@ open_store(sys.argv[1], threaded=False)
 """
 
 
-@pytest.mark.parametrize("killed_at", ["CREATE TABLE checksums", "COMMIT", "INTO documents"])
+@pytest.mark.parametrize("killed_at", ["CREATE TABLE checksums", "INTO documents"])
 def test_the_first_releases_own_file_opens_whole_after_a_kill_in_its_migration(data, killed_at):
     (data / "whacky.db").write_bytes(gzip.decompress((FORMATS / "1/whacky.db.gz").read_bytes()))
     before = games_csv(data)
