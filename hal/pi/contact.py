@@ -1,5 +1,6 @@
 """One switch on one pin: its raw edges, checked against the pin's own level."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +34,8 @@ class Contact:
         self._raw: deque[tuple[bool, float]] = deque()
         self._heard_at = 0.0
         self._looks_left = 0
+        self._over_by = math.inf
+        """When a look first found that the last edge's level had ended."""
         # After a claim that failed half way, gpiozero believes that edges are already asked for.
         pin.when_changed = None
         pin.function = "input"
@@ -72,11 +75,17 @@ class Contact:
 
     def _take(self, down: bool, at: float, now: float) -> list[ButtonEdge]:
         self._heard_at, self._looks_left, self.next_look = now, _LOOKS, now + _LOOK_SECONDS
+        if at > self._over_by:
+            # An edge was dropped, so the time between these two is no proof of a steady level.
+            self.debouncer.change(self.debouncer.contact.down, at)
+        self._over_by = math.inf
         return self.debouncer.change(down, at)
 
     def _check(self, now: float) -> list[ButtonEdge]:
         down, last = self.look(), self.debouncer.contact
         self.next_look = now + _LOOK_SECONDS
+        if down != last.down:
+            self._over_by = min(self._over_by, now)
         if down != last.down and now - self._heard_at > _LOST_SECONDS and not self._raw:
             # The edge that undid the last one was dropped, by a full queue or a busy interrupt.
             return self._take(down, last.at, now)

@@ -85,6 +85,16 @@ def test_a_spike_whose_end_is_lost_is_forgotten():
     assert lead.edges == []
 
 
+@pytest.mark.parametrize("gap", [6, 300])
+def test_the_start_of_one_spike_and_the_end_of_another_are_no_press(gap):
+    lead = Lead()
+    lead.deliver(True, 0)
+    lead.run(gap)
+    lead.deliver(False, gap)
+    lead.run(50)
+    assert lead.edges == []
+
+
 def test_a_release_whose_last_edge_is_lost_still_comes():
     lead = Lead()
     for down, at in [(True, -100), (False, -2), (True, -1)]:
