@@ -139,7 +139,10 @@ class BootConfig:
 
     def _set_parameter(self, words: str, line: Line) -> None:
         name, _, value = words.partition("=")
-        if self.scope:
+        if name in ("act_led_gpio", "pwr_led_gpio"):
+            # They are the board's own, whatever overlay is open, and take a pin as an overlay does.
+            self.overlays.append(Overlay(name, {name: value}, line))
+        elif self.scope:
             self.scope.parameters[name] = value
             if self.scope.name.startswith(_HIDDEN_BY.get(name, ())):
                 return

@@ -32,6 +32,8 @@ class NeoPixels:
         self, loop: Loop, pin: int | None, count: int, order: str, max_milliamps: int
     ) -> None:
         self._loop = loop
+        self.has_shown = False
+        """Until the strip has taken a frame or failed, nothing is known of it."""
         generation = pi_generation(pi_model())
         arguments = json.dumps([generation, pin, count, order, max_milliamps])
         # Without -P, a board.py in the working folder would hide Blinka's.
@@ -102,7 +104,7 @@ class NeoPixels:
             problem = answer.lstrip(strip.SHOWN).decode(errors="replace")
             self._fail(problem or "the pixels' library crashed")
             return
-        self._answer_due = math.inf
+        self._answer_due, self.has_shown = math.inf, True
         self._retry_after = _FIRST_RETRY_SECONDS
         self.show(self._newest)
         self._status.report(None)

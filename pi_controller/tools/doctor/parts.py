@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.whacky.maze import mask_of
+from hal.pi.pixels import NeoPixels
 from pi_controller.tools.harness.findings import (
     Finding,
     chatter,
@@ -14,8 +15,6 @@ from pi_controller.tools.harness.findings import (
 )
 from pi_controller.tools.harness.harness import Harness
 
-# The strip's driver reports only failures, and loads its libraries first.
-_STRIP_S = 3.0
 # The usual advice is to run the doctor.
 _PIXELS_FIX = "mend any failure above; if rpi_ws281x refuses this board, move the pixels to GPIO10"
 
@@ -29,8 +28,9 @@ def check_parts(harness: Harness) -> Iterator[Finding]:
         yield from (
             [failure] if failure else [*held_buttons(harness)] or [passed("buttons", "all up")]
         )
-    if hardware.pixels:
-        harness.wait_for(lambda: "pixels" in harness.problems, _STRIP_S)
+    if isinstance(strip := hardware.pixels, NeoPixels):
+        # The driver gives up by itself on a library that hangs.
+        harness.wait_for(lambda: strip.has_shown or "pixels" in harness.problems)
     unseen = 'no error from the driver; "whacky selftest {}" tries {}'
     for part, detail in (
         ("pixels", unseen.format("pixels", "each")),

@@ -52,6 +52,8 @@ def _check_supply(probe: Probe) -> Finding:
         return failed("supply", "under-voltage now", _SUPPLY_FIX)
     if flags & _LOW_SINCE_BOOT:
         return warning("supply", "there has been under-voltage since the boot", _SUPPLY_FIX)
+    if "Zero" in (probe.model or ""):
+        return passed("supply", "not checked: a Zero cannot measure its own")
     if found or dipped is False:
         # The kernel's alarm looks back for only two seconds.
         return passed("supply", "no under-voltage" if found else "no under-voltage just now")

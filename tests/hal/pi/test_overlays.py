@@ -63,3 +63,9 @@ def test_every_name_in_the_table_takes_pins_of_the_header():
     rows = (line for line in overlays._TABLE.read_text().splitlines() if line[:1] not in ("", "#"))
     for name in (name for row in rows for name in row.partition(":")[2].split()):
         assert set() < overlays._pins(name, {}) <= set(range(28)), name
+
+
+def test_the_boards_own_led_is_not_blamed_on_the_overlay_above_it():
+    text = "dtoverlay=vc4-kms-v3d\ndtparam=act_led_gpio=26"
+    found = overlays.taken_pins(BootConfig(Path("config.txt"), "Raspberry Pi 4", text), [])
+    assert [(line.text, pins) for line, pins in found] == [("dtparam=act_led_gpio=26", {26})]

@@ -35,6 +35,13 @@ def test_the_bytes_on_the_wire_follow_the_pixels_order(host, strip):
     assert strip.read()[0] == bytes([3, 1, 2, 6, 4, 5])
 
 
+def test_nothing_is_known_of_the_strip_until_it_has_taken_a_frame(host, strip):
+    pixels = host.start(NeoPixels(host.clock, None, 2, "GRB", 2000))
+    assert not pixels.has_shown
+    host.wait_for(lambda: pixels.has_shown)
+    assert strip.read()
+
+
 def test_the_newest_frame_wins_while_the_strip_is_busy(host, strip, pixels, tmp_path):
     (tmp_path / "strip-trouble").write_text("hang")
     for level in range(1, 200):

@@ -414,3 +414,8 @@ def test_settings_that_ask_for_stand_ins_do_not_pass_for_a_real_board(tmp_path, 
     (tmp_path / "whacky.toml").write_text('[system]\nhardware = "simulated"\ndata = "data"')
     assert main(["doctor", "--config", str(tmp_path / "whacky.toml")]) == 0
     assert 'warn  system.hardware: it is "simulated"' in capsys.readouterr().out
+
+
+def test_a_zero_is_not_said_to_have_a_good_supply(tmp_path):
+    found = check_pi(FakePi(tmp_path, "Raspberry Pi Zero 2 W Rev 1.0", 3), settings_with({}))
+    assert "cannot measure" in next(each.detail for each in found if "supply" in str(each))
