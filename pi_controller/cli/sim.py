@@ -81,7 +81,7 @@ def _serve(settings: Settings, arguments: argparse.Namespace) -> int:
 
 
 def _replay(arguments: argparse.Namespace, settings: Settings) -> int:
-    from pi_controller.runtime.watching import limit_memory, watch
+    from pi_controller.runtime.watching import limited_memory, watch
     from pi_controller.simulation.replay import read_support, replay
 
     for option in ("config", "maze", "mode", "seed", "script"):
@@ -89,8 +89,8 @@ def _replay(arguments: argparse.Namespace, settings: Settings) -> int:
             raise CommandError(f"A recording has its own settings and dice: leave --{option} out.")
     stretches = read_support(arguments.replay)
     if not arguments.open:
-        limit_memory()
-        return 0 if replay(stretches, print) else 1
+        with limited_memory():
+            return 0 if replay(stretches, print) else 1
     try:
         return 0 if watch(stretches, settings.web, print, _announce) else 1
     except OSError as error:

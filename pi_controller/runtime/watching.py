@@ -3,13 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Literal
 
+from engine.text import InputError
 from engine.whacky.maze import squares_in
 from hal.pi.real_clock import RealClock
 from pi_controller.settings.schema import WebSettings
-from pi_controller.simulation.replay import Difference, Replay, Stretch, by_setup, replaying
+from pi_controller.simulation.replay import Difference, Replay, Stretch, latest_alike, replaying
 from pi_controller.simulation.story import Story
 
 _FRAME_S = 1 / 30
@@ -30,6 +31,10 @@ class Viewer:
 
     def steer(self, action: Literal["play", "pause", "step"]) -> None:
         self._action = action
+
+    @property
+    def is_paused(self) -> bool:
+        return self._action == "pause"
 
     def progress(self) -> object:
         return {"playing": self._action == "play", "ended": self._ended, "story": [*self._lines]}
@@ -52,7 +57,7 @@ class Viewer:
                 if turns % _MOST_TURNS_A_FRAME == 0:
                     yield
             self.story.end(None)
-        except Difference as difference:
+        except (Difference, InputError) as difference:
             self.matches = self.story.end(difference)
         _show_the_pellets(replay)
         self._action, self._ended = "pause", True
@@ -73,15 +78,17 @@ def watch(
     """Serves until a signal stops it. Says whether all that was watched matched the recording."""
     from pi_controller.web.server import serve
 
-    *earlier, (setup, alike) = by_setup(stretches)
-    if earlier:
-        say("The settings changed during the recording. This shows the part since the last change.")
+    setup, alike = latest_alike(stretches)
+    if len(alike) < len(stretches):
+        say("This shows only the sound stretches that have the latest settings.")
     viewer = Viewer(say)
     with replaying(setup, alike[0], viewer.story) as replay, RealClock() as clock:
         frames = viewer.frames(replay, alike)
 
         def next_frame() -> None:
-            next(frames, None)
+            # A browser that is started meanwhile would inherit the limit.
+            with nullcontext() if viewer.is_paused else limited_memory():
+                next(frames, None)
             clock.call_at(clock.now() + _FRAME_S, next_frame)
 
         next_frame()
@@ -92,14 +99,17 @@ def watch(
     return viewer.matches
 
 
-def limit_memory() -> None:
+@contextmanager
+def limited_memory() -> Iterator[None]:
     """A made-up recording can name a square so large that its bit would fill the memory."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
+    with ExitStack() as undoing:
+        with suppress(ImportError, ValueError, OSError):  # Windows has no such limit.
+            import resource
 
-        resource.setrlimit(
-            resource.RLIMIT_DATA, (_MOST_MEMORY, resource.getrlimit(resource.RLIMIT_DATA)[1])
-        )
+            before = resource.getrlimit(resource.RLIMIT_DATA)
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, before[1]))
+            undoing.callback(resource.setrlimit, resource.RLIMIT_DATA, before)
+        yield
 
 
 def _show_the_pellets(replay: Replay) -> None:

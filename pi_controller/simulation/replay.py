@@ -6,7 +6,7 @@ import traceback
 import zipfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -73,7 +73,9 @@ def read_support(path: Path | str) -> list[Stretch]:
             str(path), None, f'this is no file from "whacky support": {error}'
         ) from None
     stretches = [Stretch(f"{path}: {name}", packed) for name, packed in found]
-    if not any(stretch.opening() for stretch in stretches):
+    if not any(map(_setup_of, stretches)):
+        for stretch in stretches:
+            stretch.opening()  # It raises the cause.
         raise InputError(str(path), None, "it holds no recording: the board could not write one")
     return stretches
 
@@ -190,27 +192,38 @@ class Replay:
 
 
 def replay(stretches: Sequence[Stretch], say: Callable[[str], object]) -> bool:
-    """Plays them all at once, and says whether every recorded state was reached."""
-    story = Story(say)
-    try:
-        for setup, alike in by_setup(stretches):
-            with replaying(setup, alike[0], story) as player:
-                for stretch in alike:
-                    deque(player.play(stretch), maxlen=0)
-    except Difference as difference:
-        return story.end(difference)
-    return story.end(None)
+    """Plays them all at once, and says whether every recorded state was reached.
 
-
-def by_setup(stretches: Sequence[Stretch]) -> list[tuple[Setup, list[Stretch]]]:
-    """Runs of stretches with the same settings and maze."""
-    runs: list[tuple[Setup, list[Stretch]]] = []
+    Each has its own state to start from, so one that fails keeps none of the others from playing.
+    If it could not be played at all, its `InputError` is raised at the end.
+    """
+    story, differences, refusals = Story(say), [], []
     for stretch in stretches:
-        if opening := stretch.opening():
-            if not runs or runs[-1][0] != opening.setup:
-                runs.append((opening.setup, []))
-            runs[-1][1].append(stretch)
-    return runs
+        try:
+            if opening := stretch.opening():
+                with replaying(opening.setup, stretch, story) as player:
+                    deque(player.play(stretch), maxlen=0)
+        except Difference as difference:
+            say(f"{difference}. The rest of this stretch is passed over.")
+            differences.append(difference)
+        except InputError as refusal:
+            say(f"Passed over: {ascii(str(refusal))[1:-1]}")
+            refusals.append(refusal)
+    if refusals and not differences:
+        raise refusals[0]
+    return story.end(next(iter(differences), None))
+
+
+def latest_alike(stretches: Sequence[Stretch]) -> tuple[Setup, list[Stretch]]:
+    """The settings and maze of the newest sound stretch, and every stretch that shares them."""
+    setups = [(setup, stretch) for stretch in stretches if (setup := _setup_of(stretch))]
+    return setups[-1][0], [stretch for setup, stretch in setups if setup == setups[-1][0]]
+
+
+def _setup_of(stretch: Stretch) -> Setup | None:
+    with suppress(InputError):
+        return opening.setup if (opening := stretch.opening()) else None
+    return None
 
 
 @contextmanager

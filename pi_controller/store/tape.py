@@ -5,11 +5,11 @@ lose only their last seconds to a power cut.
 """
 
 import logging
+import os
 import queue
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 FOLDER_NAME = "recording"
@@ -31,9 +31,8 @@ class Tape:
     """Takes lines without ever waiting or failing. They are made on its own thread."""
 
     def __init__(self, data_folder: Path, *, threaded: bool) -> None:
-        self.torn = False
-        """Some lines were lost, so only a new stretch can be added."""
-        self._has_failed = False
+        self._failed = self._overflowed = False
+        self._has_warned = False
         self._folder = data_folder / FOLDER_NAME
         self._path, self._packer = Path(), zlib.compressobj()
         self._waiting: queue.Queue[tuple[_Lines, bool] | None] = queue.Queue(_MOST_WAITING)
@@ -41,13 +40,18 @@ class Tape:
         if threaded:
             self._thread.start()
 
+    @property
+    def torn(self) -> bool:
+        """Whether some lines were lost, so that only a new stretch can be added."""
+        return self._failed or self._overflowed
+
     def add(self, lines: _Lines, new_stretch: bool) -> None:
         if not self._thread.is_alive():
             self._write(lines, new_stretch)
-        elif self._waiting.qsize() < _MOST_WAITING - 1:
-            self._waiting.put((lines, new_stretch))
-        else:
-            self.torn = True
+        elif new_stretch or not self._overflowed:
+            self._overflowed = self._waiting.qsize() >= _MOST_WAITING - 1
+            if not self._overflowed:
+                self._waiting.put((lines, new_stretch))
 
     def close(self) -> None:
         if self._thread.is_alive():
@@ -62,14 +66,16 @@ class Tape:
         try:
             if new_stretch:
                 self._begin_a_file()
-            if not self.torn:
+            if not self._failed:
                 text = b"".join(line + b"\n" for line in lines())
-                with self._path.open("ab") as file:
+                # If somebody has removed the file, the rest of it would be of no use.
+                with self._path.open("xb" if new_stretch else "r+b") as file:
+                    file.seek(0, os.SEEK_END)
                     file.write(self._packer.compress(text) + self._packer.flush(zlib.Z_SYNC_FLUSH))
         except Exception as error:
-            if not self._has_failed:
+            if not self._has_warned:
                 _log.warning("The recording cannot be written: %r", error)
-            self.torn = self._has_failed = True
+            self._failed = self._has_warned = True
 
     def _begin_a_file(self) -> None:
         # With no parents: a data folder that has yet to come must not be made here.
@@ -81,7 +87,7 @@ class Tape:
             if room < 0:
                 path.unlink()
         self._path = self._folder / f"{number:09}{_SUFFIX}"
-        self._packer, self.torn = zlib.compressobj(3, wbits=_GZIP, memLevel=5), False
+        self._packer, self._failed = zlib.compressobj(3, wbits=_GZIP, memLevel=5), False
 
 
 def stretch_files(data_folder: Path) -> list[Path]:
@@ -90,15 +96,20 @@ def stretch_files(data_folder: Path) -> list[Path]:
 
 
 def lines_in(packed: bytes) -> Iterator[bytes]:
-    """Its whole lines, up to where a power cut may have left rubbish."""
-    unpacker, text = zlib.decompressobj(_GZIP), bytearray()
-    most = min(_MOST_RAW_BYTES, (1 << 20) + 100 * len(packed))
+    """Its whole lines. A torn last write is passed over, and any other damage is a `ValueError`."""
+    unpacker, room = zlib.decompressobj(_GZIP), min(_MOST_RAW_BYTES, (1 << 20) + 100 * len(packed))
     *writes, rest = packed.split(_END_OF_A_WRITE)
-    with suppress(zlib.error):
-        for piece in (*(each + _END_OF_A_WRITE for each in writes), rest):
-            unpacked = unpacker.decompress(piece, most + 1 - len(text))
-            if len(text) + len(unpacked) > most:
-                raise ValueError("it unpacks to more than any recording")
-            # Zeros after a torn write unpack too, into nonsense.
-            text += unpacked if piece is not rest or unpacker.eof else b""
-    return iter(bytes(text).split(b"\n")[:-1])
+    begun = b""
+    for piece in (*(each + _END_OF_A_WRITE for each in writes), rest):
+        try:
+            text = unpacker.decompress(piece, room + 1)
+        except zlib.error as error:
+            if piece is rest:
+                return
+            raise ValueError(str(error)) from None
+        if (room := room - len(text)) < 0:
+            raise ValueError("it unpacks to more than any recording")
+        # Zeros after a torn write unpack too, into nonsense.
+        if piece is not rest or unpacker.eof:
+            *lines, begun = (begun + text).split(b"\n")
+            yield from lines

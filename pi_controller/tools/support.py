@@ -89,7 +89,8 @@ def _without_secrets(text: str, settings: Settings | None) -> str:
     """The first release could quote a secret in its log, after the name of its key."""
     text = re.sub(f"({'|'.join(map(re.escape, SECRETS))}) is .*", r"\1 is (left out)", text)
     pin = settings.web.pin.strip() if settings else ""
-    return re.sub(rf"(?<!\w){re.escape(pin)}(?!\w)", "(left out)", text) if pin else text
+    # Taking a short one out of every date would only show what it is.
+    return re.sub(rf"(?<!\w){re.escape(pin)}(?!\w)", "(left out)", text) if len(pin) > 4 else text
 
 
 def _json(value: object) -> str:

@@ -12,7 +12,7 @@ import pytest
 from pi_controller.cli import main
 from pi_controller.commands import Adjust, Tap
 from pi_controller.games.registry import installed
-from pi_controller.simulation.replay import MOST_ZIP_BYTES
+from pi_controller.simulation.replay import MOST_ZIP_BYTES, replay
 from pi_controller.store import tape
 from tests.pi_controller.playing import STARTER, hold_for
 from tests.pi_controller.plugging import plug_in_the_example, unplug
@@ -206,6 +206,28 @@ def test_a_file_that_a_power_cut_tore_replays_as_far_as_it_goes(played, tail):
     (stretch,) = stretches_of(played)
     for lost in (1, 200, 500, len(stretch.packed) - 20):
         assert replayed([stretch._replace(packed=stretch.packed[:-lost] + tail)])[0]
+
+
+def test_a_damaged_stretch_is_named_and_the_newer_one_still_plays(played):
+    played.powercut()
+    played.controller.command(Adjust(volume=30))
+    old, new = stretches_of(played)
+    told = []
+    with pytest.raises(ValueError, match=f"{old.place}: this part is damaged"):
+        replay(
+            [old._replace(packed=old.packed[:40] + bytes(99) + old.packed[139:]), new], told.append
+        )
+    assert (told[0].startswith("Passed over"), "volume=30" in str(told)) == (True, True)
+
+
+def test_recording_goes_on_in_a_new_file_when_its_own_is_removed(played):
+    for path in tape.stretch_files(played.controller.data_folder):
+        path.unlink()
+    for volume in 10, 20, 30:
+        played.controller.command(Adjust(volume=volume))
+        played.wait(1)
+    matches, told = replayed(stretches_of(played))
+    assert (matches, "volume=30" in str(told)) == (True, True)
 
 
 def test_a_plug_ins_game_replays_only_where_it_is_installed(
