@@ -87,8 +87,8 @@ class Keeper:
     def take_up(self, now: float) -> Memory:
         """Puts the operator's latest choices on top of a late store's. Returns its board."""
         store, settings = self._store, self._settings
+        preferences = replace(saved.load_preferences(store, settings), **self._chosen)
         if self._chosen:
-            preferences = replace(saved.load_preferences(store, settings), **self._chosen)
             saved.save_preferences(store, settings, preferences, self._chosen)
         self._note_the_boot(now)
         self._last_saved = ()

@@ -33,6 +33,10 @@ def _from_settings(settings: Settings) -> Preferences:
 
 def load_preferences(store: Store, settings: Settings) -> Preferences:
     current, saved = _from_settings(settings), store.load("preferences", _Choices)
+    if store.load("superseded", bool):
+        # The operator may have switched the solenoid off in the other database.
+        saved = replace(saved or _Choices(current, current), lost=True)
+        store.save({"preferences": saved, "superseded": False})
     if saved is None:
         if store.was_lost("preferences"):
             current = replace(current, solenoid=False)

@@ -1,9 +1,12 @@
 """Finds damage, since SQLite has no checksums of its own, and rescues what it has spared."""
 
+import os
 import sqlite3
+import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 from pi_controller.store import database
@@ -55,6 +58,27 @@ def check_schema(connection: sqlite3.Connection) -> None:
         ours = database.format_of(model) == database.format_of(connection)
         if ours and not set(model.execute(query)) <= set(connection.execute(query)):
             raise sqlite3.DatabaseError("the list of tables is damaged")
+
+
+def check_log(path: Path) -> None:
+    """SQLite takes a bad frame for the log's end. A power cut can spoil only the last commit.
+
+    Call it once SQLite has indexed the log, and with no connection open: closing a file drops its
+    locks. The layouts are in SQLite's "Database File Format" and "WAL-mode File Format".
+    """
+    index, commits = Path(f"{path}-shm"), 0
+    if not os.access(index, os.W_OK):
+        return  # SQLite could not bring it up to date.
+    with suppress(OSError, struct.error), Path(f"{path}-wal").open("rb", buffering=0) as log:
+        taken, salt = struct.unpack_from("=16xI12x8s", index.read_bytes())
+        page_size, logs_salt = struct.unpack(">8xI4x8s8x", log.read(32))
+        log.seek(taken * (24 + page_size), os.SEEK_CUR)
+        while salt == logs_salt and commits < 2:
+            ends_a_commit, frames_salt = struct.unpack(">4xI8s8x", log.read(24))
+            commits += bool(ends_a_commit) and frames_salt == salt
+            log.seek(page_size, os.SEEK_CUR)
+    if commits > 1:
+        raise database.DamagedError(f"{path}: the latest saves in its log are damaged")
 
 
 def rescue(damaged: sqlite3.Connection, new: sqlite3.Connection) -> None:

@@ -113,6 +113,10 @@ def connect_to_write(path: Path, *, durable: bool) -> sqlite3.Connection:
         _migrate(connection, version)
     except BaseException:
         connection.close()
+        with path.open("rb") as file:
+            # SQLite only reads a file whose "write version" it does not know.
+            if file.read(19)[18:] > b"\x02":
+                raise DamagedError(f"{path}: its header is damaged") from None
         raise
     return connection
 
@@ -129,9 +133,11 @@ def _connect(path: Path, options: str) -> tuple[sqlite3.Connection, int]:
     connection.text_factory = _as_text
     try:
         (oldest_reader,) = connection.execute("PRAGMA user_version").fetchone()
-        if oldest_reader > len(MIGRATIONS):
+        version = format_of(connection)
+        # No database asks for a later format than its own, unless a bit has flipped.
+        if min(oldest_reader, version) > len(MIGRATIONS):
             raise NewerError(f"{path}: a newer whacky made this database, so upgrade to use it")
-        if (version := format_of(connection)) < 1:
+        if version < 1:
             raise DamagedError(f"{path}: the database is empty")
     except BaseException:
         connection.close()
@@ -151,10 +157,12 @@ def format_of(connection: sqlite3.Connection) -> int:
 
 def _migrate(connection: sqlite3.Connection, version: int) -> None:
     (oldest_reader,) = connection.execute("PRAGMA user_version").fetchone()
+    if version <= len(MIGRATIONS):
+        oldest_reader = OLDEST_READER
     connection.executescript(
         f"BEGIN; {''.join(MIGRATIONS[version:])}"
         f" UPDATE format SET steps = {max(version, len(MIGRATIONS))};"
-        f" PRAGMA user_version = {max(oldest_reader, OLDEST_READER)}; COMMIT;"
+        f" PRAGMA user_version = {oldest_reader}; COMMIT;"
     )
 
 

@@ -1,9 +1,8 @@
 """The database in the data folder: which file it is, what it holds, and when one is begun anew."""
 
-import logging
+import re
 import sqlite3
 import time
-import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -12,13 +11,12 @@ from typing import NamedTuple
 from pi_controller.store import damage, database, history
 from pi_controller.store.batch import Batch
 from pi_controller.store.database import DamagedError, StoreError
-from pi_controller.store.whole_file import write_whole
+from pi_controller.store.note import Note
 
 # How long a database that was once here may take to appear, before a new one is begun.
 LATE_S = 60.0
 ANY = "*"
-
-_log = logging.getLogger(__name__)
+_IDS = "ids"
 
 
 class LateError(StoreError):
@@ -40,7 +38,8 @@ class DatabaseFile:
         self.damage: DamagedError | None = None
         """Why the file must be moved aside before the next write."""
         self._durable = durable
-        self._note = notes and notes / f"{zlib.crc32(bytes(folder.absolute())):08x}"
+        self._note = notes and Note(notes, self.path)
+        self._is_noted = self._choices_are_in_the_log = False
         self._gives_up_at = time.monotonic() + LATE_S
         self._identity: tuple[int, int] | None = None
         self._connection: sqlite3.Connection | None = None
@@ -54,7 +53,10 @@ class DatabaseFile:
         return self._identity is not None and self.identity() == self._identity
 
     def read(self) -> Contents:
-        """All that is sound. If anything is not, `damage` says so."""
+        """All that is sound. If anything is not, `damage` says so.
+
+        If another database has been used here since this one, the document `superseded` is true.
+        """
         self.disconnect()
         identity, stored, listed, self.damage = self.identity(), {}, False, None
         try:
@@ -65,6 +67,7 @@ class DatabaseFile:
                 damage.check_schema(connection)
                 # These are added to, which would give a wrong figure a right checksum.
                 damage.check(connection, ["counters", "totals"])
+            damage.check_log(self.path)
         except DamagedError as error:
             self.damage = error
         if self.identity() != identity:
@@ -77,6 +80,11 @@ class DatabaseFile:
         lost = tuple(stored.keys() - sound.keys()) if listed else (ANY,)
         if lost and not self.damage:
             self.damage = DamagedError(f'{self.path}: the saved "{lost[0]}" is damaged')
+        ids = re.findall(r"\w+", sound.pop(_IDS, b"").decode(errors="replace"))
+        if self._note:
+            self._is_noted = self._note.names(ids)
+            if self._note.names_another(ids):
+                sound["superseded"] = b"true"
         self._identity, self._boot = identity, 0
         return Contents(sound, lost)
 
@@ -99,10 +107,15 @@ class DatabaseFile:
                     damage.rescue(damaged, new)
             if first:
                 first.commit(new)
+            if self._note:
+                named = Batch()
+                named.documents[_IDS] = self._note.new_ids()
+                named.commit(new)
             if self.identity() not in (None, self._identity):
                 raise StoreError(f"{self.path}: it came while a new one was being made")
             aside = database.put_in_place(new, self.path, durable=self._durable)
         self._identity, self.damage, self._boot = self.identity(), None, 0
+        self._is_noted = False
         return aside
 
     def commit(self, batch: Batch) -> None:
@@ -110,9 +123,16 @@ class DatabaseFile:
             database.refuse_if_empty(self.path)
             if self._connection is None:
                 self._connection = database.connect_to_write(self.path, durable=self._durable)
-                self._leave_a_note()
+            if ids := self._note and not self._is_noted and self._note.new_ids():
+                batch.documents[_IDS] = ids
             batch.boot = self._boot = self._boot or history.next_boot(self._connection)
             batch.commit(self._connection)
+        if self._note and ids:
+            self._note.leave(ids)
+            self._is_noted = True
+        self._choices_are_in_the_log |= "preferences" in batch.documents
+        if self._choices_are_in_the_log:
+            self._empty_the_log(self._connection)
 
     def check(self, gives_way: Callable[[], bool]) -> bool:
         """Looks for damage in the parts that saving never reads. Says whether it got to the end."""
@@ -138,11 +158,14 @@ class DatabaseFile:
                 self._connection.close()
             self._connection = None
 
-    def _leave_a_note(self) -> None:
-        """An empty mount point looks like a first start, unless something outside it knows more."""
-        try:
-            if self._note and not self._note.exists():
-                self._note.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(self._note, bytes(self.path.absolute()) + b"\n", 0o644)
-        except OSError as error:
-            _log.warning("Cannot note in %s that games are kept: %s", self._note, error.strerror)
+    def _empty_the_log(self, connection: sqlite3.Connection) -> None:
+        """One bad bit in the log drops every later commit, so the choices do not stay there."""
+        with suppress(sqlite3.Error):
+            # A reader must not hold up the saving: the next commit tries again.
+            (patience,) = connection.execute("PRAGMA busy_timeout").fetchone()
+            connection.execute("PRAGMA busy_timeout = 0")
+            try:
+                busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                self._choices_are_in_the_log = bool(busy)
+            finally:
+                connection.execute(f"PRAGMA busy_timeout = {patience}")

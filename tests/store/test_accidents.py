@@ -104,6 +104,67 @@ def test_a_store_that_comes_over_a_new_one_is_read_first_and_gets_its_results(da
     assert {("old",), ("meanwhile",)} <= set(sql(data, "SELECT game_id FROM games"))
 
 
+def test_a_stand_in_on_the_mount_point_is_not_taken_for_the_stick(data):
+    with Simulation(STARTER) as sim:
+        sim.controller.command(Adjust(solenoid=True))
+        plug_in = unplug(data)
+        sim.throw(2)
+        sim.wait(3)
+        assert "E34" in codes(sim)
+        plug_in()
+        sim.throw(2)
+        sim.wait(3)
+        assert (codes(sim), chosen(sim)) == (["E13"], (True, 20))
+        sim.controller.command(Adjust(solenoid=False, volume=5))
+    data.rename(data.with_name("stick"))
+    data.with_name("hidden").rename(data)
+    with Simulation(STARTER) as sim:
+        assert (codes(sim), chosen(sim)) == (["E13", "E35"], (False, 20))
+        plug_in()
+        sim.throw(2)
+        sim.wait(3)
+        assert (codes(sim), chosen(sim)) == (["E13"], (False, 5))
+
+
+def test_another_database_waits_for_the_operator_once_even_on_a_read_only_root(data):
+    (note,) = data.with_name("notes").glob("*.id")
+    note.write_text("another")
+    with Simulation(STARTER) as sim:
+        sim.powercut()
+        assert "E35" in codes(sim)
+    note.write_text("another")
+    with Simulation(STARTER) as sim:
+        sim.controller.command(Adjust(solenoid=True))
+    note.write_text("another")
+    with Simulation(STARTER) as sim:
+        assert (codes(sim), chosen(sim)) == (["E13"], (True, 20))
+
+
+@pytest.mark.parametrize(("place", "problem"), [(2000, "damaged"), (-9, None)])
+def test_a_bad_bit_in_the_log_spares_the_choices_and_is_told_from_a_cut(tmp_path, place, problem):
+    with closing(open_store(tmp_path / "live", threaded=False)) as store:
+        for name, value in ("preferences", "on"), ("preferences", "off"), ("a", 1), ("a", 2):
+            store.save({name: value})
+        killed = Path(shutil.copytree(store.folder, tmp_path / "killed"))
+    log = bytearray((killed / "whacky.db-wal").read_bytes())
+    log[place] ^= 1
+    (killed / "whacky.db-wal").write_bytes(log)
+    with closing(open_store(killed, threaded=False)) as store:
+        assert store.load("preferences", str) == "off"
+        assert (store.problem and store.problem.kind) == problem
+    assert (killed / "damaged-1.db-wal").exists() == bool(problem)
+
+
+@pytest.mark.parametrize(("place", "told"), [(18, ["E13", "E31"]), (61, ["E13"]), (63, ["E13"])])
+def test_a_bad_bit_in_the_header_is_not_taken_for_a_newer_database(data, place, told):
+    whole = bytearray((data / "whacky.db").read_bytes())
+    whole[place] ^= 4
+    (data / "whacky.db").write_bytes(whole)
+    with Simulation(STARTER) as sim:
+        assert (codes(sim), chosen(sim), sim["game.lives"]) == (told, (False, 20), 2)
+    assert sql(data, "PRAGMA user_version") == [(1,)]
+
+
 @pytest.mark.parametrize("harm", ["emptied", "flipped", "renamed"])
 def test_lost_choices_keep_the_solenoid_off_until_the_operator_switches_it_on(data, harm):
     path = data / "whacky.db"

@@ -277,6 +277,7 @@ def test_saving_goes_on_whichever_bytes_are_damaged(tmp_path, seed):
 def test_a_newer_database_is_left_untouched(tmp_path):
     saved_once(tmp_path)
     sql(tmp_path, f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    sql(tmp_path, "UPDATE format SET steps = steps + 1")
     before = (tmp_path / "whacky.db").read_bytes()
     with closing(open_store(tmp_path)) as store:
         assert store.load("game", Saved) is None
