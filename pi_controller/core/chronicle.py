@@ -1,4 +1,4 @@
-"""Decides what goes into the history. A fault that flaps gets two lines an hour."""
+"""Decides what goes into the history. A fault that flaps gets three lines an hour at most."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from pi_controller.store import Event, Store
 
 _STARTS_IN_FULL = 3
 _HOUR_S = 3600.0
+_LASTING_S = 60.0
 
 _Key = tuple[str, str]
 
@@ -22,6 +23,7 @@ class _Spell:
     began: float = 0.0
     changed: float = 0.0
     end_is_unwritten: bool = False
+    reads_as_over: bool = False
 
 
 class Chronicle:
@@ -65,6 +67,7 @@ class Chronicle:
             spell = self._spells.setdefault(key, _Spell())
             spell.changed, spell.end_is_unwritten = now, spell.starts > _STARTS_IN_FULL
             if not spell.end_is_unwritten:
+                spell.reads_as_over = True
                 self._write(Event("mended", *key), now, now)
         for key in sorted(after - before):
             spell = self._spells.setdefault(key, _Spell())
@@ -73,20 +76,29 @@ class Chronicle:
             if spell.starts > _STARTS_IN_FULL:
                 spell.unwritten += 1
             else:
+                spell.reads_as_over = False
                 self._write(Event("fault", *key, times=0 if at_boot else 1), now, now)
 
     def tick(self, now: float) -> None:
         if now >= self._sums_up_at:
             self._sum_up(now)
+        for key, spell in self._spells.items():
+            lasts = not spell.end_is_unwritten and now >= spell.began + _LASTING_S
+            if lasts and spell.reads_as_over:
+                self._write_starts(key, spell, now)
+
+    def _write_starts(self, key: _Key, spell: _Spell, now: float) -> None:
+        if spell.unwritten:
+            self._write(Event("fault", *key, times=spell.unwritten), spell.began, now)
+            spell.unwritten, spell.reads_as_over = 0, False
 
     def _sum_up(self, now: float) -> None:
         self._sums_up_at = now + _HOUR_S
         for key, spell in list(self._spells.items()):
-            if spell.unwritten:
-                self._write(Event("fault", *key, times=spell.unwritten), spell.began, now)
+            self._write_starts(key, spell, now)
             if spell.end_is_unwritten:
                 self._write(Event("mended", *key), spell.changed, now)
-            spell.unwritten, spell.end_is_unwritten = 0, False
+                spell.end_is_unwritten, spell.reads_as_over = False, True
             if now - spell.changed >= _HOUR_S:
                 del self._spells[key]
 

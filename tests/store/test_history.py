@@ -76,6 +76,18 @@ def test_a_flapping_fault_is_counted_and_takes_two_lines_an_hour(simulate):
     )
 
 
+def test_a_flapping_fault_that_stays_on_does_not_read_as_over(simulate):
+    sim = simulate({"board.fitted": False, "game.mode": "moose", "lights.fps": 1})
+    for _ in range(5):
+        sim.controller.clear_fault("supply")
+        sim.wait(1)
+        sim.controller.report_fault("supply", "")
+        sim.wait(1)
+    sim.wait(62)
+    assert told(sim)[1:] == ["fault supply", "mended supply"] * 3 + ["fault supply"]
+    assert read_history(sim.controller.data_folder).events[0].times == 2
+
+
 def test_the_sensors_that_fail_most_come_first(simulate):
     sim = simulate(STARTER)
     for square in "1,1", "5,6", "5,6":
