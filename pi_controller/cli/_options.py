@@ -23,6 +23,14 @@ def settings_path(arguments: argparse.Namespace) -> Path | None:
     return chosen or (INSTALLED_SETTINGS if INSTALLED_SETTINGS.exists() else None)
 
 
+def check_not_cut_short(arguments: argparse.Namespace) -> None:
+    # It brings in the store, which most commands do not need.
+    from pi_controller.runtime.last_good import refuse_if_cut_short
+
+    if path := settings_path(arguments):
+        refuse_if_cut_short(path, installed=path.resolve() == INSTALLED_SETTINGS)
+
+
 def settings_from(arguments: argparse.Namespace) -> Settings:
     path = settings_path(arguments)
     return load_settings(path, check_settings) if path else Settings()

@@ -7,7 +7,7 @@ examples:
 
 import argparse
 
-from pi_controller.cli._options import add_config_option, settings_from
+from pi_controller.cli._options import add_config_option, check_not_cut_short, settings_from
 from pi_controller.settings import format_settings
 
 
@@ -16,5 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    check_not_cut_short(arguments)
     print(format_settings(settings_from(arguments)), end="")
     return 0

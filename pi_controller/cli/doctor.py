@@ -17,7 +17,7 @@ from engine.text import InputError
 from hal.pi.probe import Probe
 from pi_controller.board.layout import load_layout
 from pi_controller.cli._harness import add_harness_options, is_simulated, open_harness
-from pi_controller.cli._options import settings_from, settings_path
+from pi_controller.cli._options import check_not_cut_short, settings_from, settings_path
 from pi_controller.settings import Settings, load_settings
 from pi_controller.store import data_folder
 from pi_controller.tools.doctor.data import check_data
@@ -67,6 +67,7 @@ def _read_settings(arguments: argparse.Namespace) -> tuple[Settings | None, Find
     """Settings that cannot be played may still say what the computer needs."""
     path = settings_path(arguments)
     try:
+        check_not_cut_short(arguments)
         return settings_from(arguments), passed("settings", str(path or "the defaults"))
     except InputError as error:
         fix = 'mend that, and run this again for the other checks; "whacky config" lists every key'
@@ -74,5 +75,6 @@ def _read_settings(arguments: argparse.Namespace) -> tuple[Settings | None, Find
             fix = 'run "whacky map", or set board.map = "" for the usual order'
         finding = failed("settings", str(error), fix)
     with suppress(InputError):
+        check_not_cut_short(arguments)
         return load_settings(path, check=lambda _settings: None) if path else None, finding
     return None, finding

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from engine.text import InputError
 from pi_controller.cli import main
-from pi_controller.cli._options import add_config_option, settings_path
+from pi_controller.cli._options import add_config_option, check_not_cut_short, settings_path
 from pi_controller.faults import CommandError
 from pi_controller.runtime.last_good import kept_settings
 from pi_controller.settings import Settings, load_settings
@@ -36,6 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         os.nice(15)  # The game comes first.
     path = settings_path(arguments)
     try:
+        check_not_cut_short(arguments)
         settings = load_settings(path, check=lambda _settings: None) if path else Settings()
     except InputError:
         settings = None

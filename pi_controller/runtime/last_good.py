@@ -5,17 +5,21 @@ import re
 import shutil
 import zlib
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from engine.text import InputError, read_text
 from pi_controller.core.checks import check_parts, check_settings
 from pi_controller.settings import Settings, format_settings, load_settings, with_setting
+from pi_controller.settings.syntax import key_lines
 from pi_controller.store import data_folder
 from pi_controller.store.whole_file import write_whole
 
 _SETTINGS = "whacky.toml"
 _AS_TYPED = "as-typed.toml"
+_SOURCE = "source"
 _END = "# end"
+_PROTECTIONS = ("coil.fitted", "console.locked", "web.pin", "system.data")
 _SERVICES_FOLDER = Path("/var/lib/whacky")
 # The settings hold the operator's PIN.
 _PRIVATE = 0o600
@@ -28,38 +32,53 @@ def load_or_fall_back(path: Path, folder: Path) -> tuple[Settings, InputError | 
 
     With no copy the mistake is raised: defaults could drive pins that are wired to something else.
     """
+    text = ""
     try:
         text = read_text(path)
-        _refuse_if_cut_short(text, path, folder)
         settings = load_settings(path, check_settings)
+        _refuse_if_cut_short(text, settings, path, folder)
     except InputError as mistake:
         try:
-            return load_settings(folder / _SETTINGS, check_parts), mistake
+            kept = load_settings(folder / _SETTINGS, check_parts)
         except InputError:
             raise mistake from None
+        if _takes_the_coil_out(text):
+            kept = with_setting(kept, "coil.fitted", False)
+        return kept, mistake
     try:
         # An empty file is worth no copy, and there may be one here that could not be read.
-        if _outline(text) or _is_ended(text):
+        if any(key_lines(text)) or _is_ended(text):
             _keep(settings, folder)
             _write(folder / _AS_TYPED, text.encode())
+            _write(folder / _SOURCE, bytes(path.resolve()))
     except OSError as error:
         _log.warning("The last good settings cannot be kept in %s: %s", folder, error.strerror)
     return settings, None
 
 
-def _refuse_if_cut_short(text: str, path: Path, folder: Path) -> None:
+def refuse_if_cut_short(path: Path, *, installed: bool) -> None:
+    """The check that the next boot will make, if a copy of this file is kept. It writes nothing."""
+    for folder in _usual_folders():
+        if _is_copy_of(path, folder) or (installed and folder.parent == _SERVICES_FOLDER):
+            settings = load_settings(path, check=lambda _settings: None)
+            _refuse_if_cut_short(read_text(path), settings, path, folder)
+
+
+def _is_copy_of(path: Path, folder: Path) -> bool:
+    try:
+        return (folder / _SOURCE).read_bytes() == bytes(path.resolve())
+    except OSError:
+        return False
+
+
+def _refuse_if_cut_short(text: str, settings: Settings, path: Path, folder: Path) -> None:
     """A file that is cut at a line's end is still TOML, so it is held against the last good one."""
     try:
-        kept = load_settings(folder / _SETTINGS, check_parts)
-        # The first release kept only the copy that lists every key.
-        typed = folder / _AS_TYPED
-        before = read_text(typed) if typed.exists() else format_settings(kept)
+        # The copy holds the PIN, so not everyone can read it.
+        is_cut = _is_cut(text, settings, folder) if text.strip() else (folder / _SETTINGS).exists()
     except (InputError, OSError):
         return
-    keys, keys_before = _outline(text), _outline(before)
-    lacks_keys = len(keys) < len(keys_before) and keys == keys_before[: len(keys)]
-    ends_in_a_number = before.startswith(text) and before[len(text) :][:1].isdigit()
-    if (lacks_keys or ends_in_a_number) and not _is_ended(text):
+    if is_cut and not _is_ended(text):
         raise InputError(
             str(path),
             text.rstrip().count("\n") + 1,
@@ -68,9 +87,33 @@ def _refuse_if_cut_short(text: str, path: Path, folder: Path) -> None:
         )
 
 
-def _outline(text: str) -> list[str]:
-    """The sections and keys in their order, without the values, which an edit may have changed."""
-    return re.findall(r"(?m)^[ \t]*(\[[\w. ]+\]|[\w.]+(?=[ \t]*=))", text)
+def _is_cut(text: str, settings: Settings, folder: Path) -> bool:
+    kept = load_settings(folder / _SETTINGS, check_parts)
+    # The first release kept only the copy that lists every key, in an order of its own.
+    has_order = (folder / _AS_TYPED).exists()
+    before = read_text(folder / _AS_TYPED) if has_order else format_settings(kept)
+    if before.startswith(text) and (
+        _keys(text) != _keys(before) or before[len(text) :][:1].isdigit()
+    ):
+        return True
+    # A key that has become a comment was not lost.
+    keys, old = _keys(re.sub(r"(?m)^[ \t]*#+(?=[ \t]*(\[|[\w.]+[ \t]*=))", "", text)), _keys(before)
+    lost = set(_PROTECTIONS) - set(keys)
+    if has_order and (places := [old.index(key) for key in keys if key in old]):
+        # A cut takes only the end, and leaves the rest in its order.
+        lost &= set(old[places[-1] + 1 :]) if places[-1] == max(places) else set()
+    return any(attrgetter(key)(settings) != attrgetter(key)(kept) for key in lost)
+
+
+def _keys(text: str) -> list[str]:
+    return [key for key, _ in key_lines(text) if "." in key]
+
+
+def _takes_the_coil_out(text: str) -> bool:
+    """Line by line, since the file may not be TOML."""
+    lines = text.split("\n")
+    said = (lines[number - 1] for key, number in key_lines(text) if key == "coil.fitted")
+    return any(re.match(r"[^=]*=\s*false", line, re.IGNORECASE) for line in said)
 
 
 def _is_ended(text: str) -> bool:
@@ -106,7 +149,11 @@ def _write(path: Path, data: bytes) -> None:
 
 def kept_settings() -> Settings | None:
     """The last good ones, in the service's folder or else the user's own."""
-    for folder in (_SERVICES_FOLDER, data_folder(Settings())):
+    for folder in _usual_folders():
         with suppress(InputError):
-            return load_settings(folder / "last-good" / _SETTINGS, check_parts)
+            return load_settings(folder / _SETTINGS, check_parts)
     return None
+
+
+def _usual_folders() -> list[Path]:
+    return [folder / "last-good" for folder in (_SERVICES_FOLDER, data_folder(Settings()))]

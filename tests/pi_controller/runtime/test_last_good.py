@@ -1,8 +1,13 @@
+import zipfile
+
 import pytest
 
 from engine.text import InputError
 from pi_controller.board.layout import load_layout
+from pi_controller.cli import main
 from pi_controller.runtime.last_good import load_or_fall_back
+from pi_controller.settings import Settings
+from pi_controller.store import data_folder
 
 MAZE = "#######\n#._M_.#\n#.#C#.#\n#_###_#\n#..S.o#\n#######\n"
 
@@ -89,8 +94,23 @@ def test_a_file_that_is_cut_short_gives_way_and_never_becomes_the_copy(home, fir
         ('[game]\nmode = "table"\n# end\n', True),
         ("[coil]\nfitted = false\n[lights]\nbrightness = 50", True),
         (WHOLE.replace("50", "5\n"), True),
+        ('[game]\nmode = "solo"\ntime_limit_s = 180\n', False),
+        (WHOLE.replace("brightness", "# brightness"), True),
+        ('[game]\nmode = "solo"\n[coil]\n# fitted = false\n', True),
+        ('[game]\nmode = "table"\n[coil]\nfitted = false\n', True),
+        ('[game]\nmode = "solo"\n[lights]\nbrightness = 50', True),
     ],
-    ids=["edited and cut", "shortened on purpose", "a section deleted", "a shorter value"],
+    ids=[
+        "edited and cut",
+        "shortened on purpose",
+        "a section deleted",
+        "a shorter value",
+        "a key added, and cut",
+        "the last line a comment",
+        "a protection a comment",
+        "edited, and no protection lost",
+        "a protection deleted",
+    ],
 )
 def test_an_edit_is_told_from_a_cut(home, text, taken):
     (home / "whacky.toml").write_text(WHOLE)
@@ -98,3 +118,38 @@ def test_an_edit_is_told_from_a_cut(home, text, taken):
     (home / "whacky.toml").write_text(text)
     settings, mistake = boot(home)
     assert (settings != good, "cut short" not in str(mistake)) == (taken, taken)
+
+
+def test_a_cut_is_seen_against_the_first_releases_copy(home):
+    (home / "whacky.toml").write_text(WHOLE)
+    good, _ = boot(home)
+    (home / "kept/as-typed.toml").unlink()
+    (home / "whacky.toml").write_text(WHOLE[: WHOLE.index("[coil]")])
+    settings, mistake = boot(home)
+    assert (settings, "cut short" in str(mistake)) == (good, True)
+
+
+@pytest.mark.parametrize("last_line", ["", "pulse_ms 200"])
+def test_a_coil_that_is_taken_out_stays_out_and_a_typo_is_no_cut(home, last_line):
+    (home / "whacky.toml").write_text("[coil]\nfitted = true\npulse_ms = 200\n")
+    boot(home)
+    (home / "whacky.toml").write_text(f"[coil]\nfitted = false\n{last_line}")
+    settings, mistake = boot(home)
+    assert (settings.coil.fitted, bool(mistake)) == (False, bool(last_line))
+    assert "cut short" not in str(mistake)
+
+
+def test_the_commands_refuse_an_emptied_file_but_no_other(home, monkeypatch, capsys):
+    monkeypatch.setenv("XDG_STATE_HOME", str(home))
+    monkeypatch.setattr("os.nice", lambda _: 0)
+    path, other = home / "whacky.toml", home / "other.toml"
+    load_or_fall_back(path, data_folder(Settings()) / "last-good")
+    for each in path, other:
+        each.write_text("")
+    assert main(["config", "--config", str(other)]) == 0
+    assert main(["config", "--config", str(path)]) != 0
+    assert "the file is empty" in capsys.readouterr().err
+    main(["support", "--config", str(path), "-o", str(home / "support.zip")])
+    assert str(home / "data") in capsys.readouterr().out
+    with zipfile.ZipFile(home / "support.zip") as packed:
+        assert b"the file is empty" in packed.read("doctor.txt")
