@@ -20,7 +20,7 @@ _PIN, _SPI, _PIO, _I2C, _TEXT = range(5)
 _LOG, _PULSES = range(2)
 _GPSET0 = SHARED + 0x1C
 # How long a WS2812B's data line may be high for each kind of bit, in µs.
-_ZERO_US, _ONE_US = (0.22, 0.5), (0.58, 1.0)
+_ZERO_US, _ONE_US = (0.22, 0.38), (0.58, 1.0)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def test_a_moose_round_is_played_on_the_buttons(pi):
         pi.tap("roll")
 
 
-def test_a_quickdraw_race_goes_to_the_first_contact_by_a_tenth_of_a_millisecond(pi):
+def test_a_quickdraw_race_goes_to_the_first_contact_by_under_half_a_millisecond(pi):
     start(pi, "quickdraw")
     pi.tap("red", "blue", "roll")
     for winner, loser in ("blue", "red"), ("red", "blue"):
@@ -98,7 +98,7 @@ def test_a_quickdraw_race_goes_to_the_first_contact_by_a_tenth_of_a_millisecond(
         with pi.showing(r"\d+"), pi.lighting(lambda frame, won=winner: lamps(frame) == {won}):
             pi.contacts(*race, (first, False, 0), (second, False, TAP_US))
         lead = pi.bench.levels(second)[-2][0] - pi.bench.levels(first)[-4][0]
-        assert lead == pytest.approx(0.0001, abs=0.0004)
+        assert 0 < lead < 0.0005
 
 
 def test_a_throw_sounds_on_the_piezo_s_pin_and_leaves_it_low(pi):
