@@ -72,7 +72,7 @@ class PelletWatch:
         self._pulls = PullDetector()
         self._blips = BlipDetector(layout.maze)
         surge = memory.surge if self._port else None
-        self._surges = SurgeDetector(mask_of(layout.channels), surge, memory.down)
+        self._surges = SurgeDetector(layout.maze, mask_of(layout.channels), surge, memory.down)
         self._failed_pulses = FailedPulses(*memory.failed_pulses)
         self._held_over = memory.held_over
         """Down since before this game, so left out of it until they rise."""

@@ -9,7 +9,8 @@ from typing import NamedTuple
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "whacky"
 SENSORS = PIXELS = 256
 FRAMES_A_SECOND = 30
-PRESS_GAP_S = 0.005
+# A long run of presses that came faster would be taken for a failing supply.
+PRESS_GAP_S = 0.012
 PATIENCE_S = 60
 
 

@@ -9,7 +9,7 @@ import tty
 from firmware import protocol
 
 _EDGES_A_REPORT = 16
-_PRESS_APART_MS = 5
+_PRESS_APART_MS = 12
 _PULL_MS = 16
 
 

@@ -1,6 +1,7 @@
 """What a person does at the emulated Pi's board, going only by its lights and its display."""
 
 import re
+import time
 
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.layout import FIRST_LAMP
@@ -51,6 +52,7 @@ def eat(pi, count=1):
     lit = pi.lit_pellets
     for channel in [each for each in ORDER if each in lit][:count]:
         lit.remove(channel)
+        time.sleep(0.012)  # Presses that keep coming faster are a fault.
         pi.press(channel)
         pi.wait_for(lambda: pi.lit_pellets == lit)
     return lit

@@ -21,6 +21,7 @@ def rig(prepare, tool, tmp_path):
 
 def eat(run, pico, *channels):
     left = run.lit_pellets - set(channels)
+    time.sleep(0.012)  # Presses that keep coming faster are a fault.
     pico.press(*channels)
     run.wait_for(lambda: run.lit_pellets == left)
 
@@ -33,9 +34,9 @@ def start_playing(run):
 
 
 def win_and_ask_for_a_reset(run, pico, pellets):
-    # Five at a time, since a whole board in one scan is a fault.
+    # Five at a time, since a whole board in half a second is a fault.
     for first in range(0, len(pellets), 5):
-        time.sleep(0.05)
+        time.sleep(0.07)
         pico.press(*pellets[first : first + 5])
     run.wait_for(lambda: "WIN" in run.display)
     time.sleep(3.1)

@@ -46,6 +46,54 @@ def test_game_is_as_it_was_when_the_sensors_come_back(simulate, changes, eaten, 
     assert (sim["faults"], game_of(sim)) == (0, before)
 
 
+def one_by_one(sim, change, squares, apart):
+    for at in squares:
+        change(sim.layout.channels[square(sim, at)])
+        sim.wait(apart)
+
+
+@pytest.mark.parametrize(("changes", "apart"), [({}, 0.004), ({}, 0.01), (STARTER, 0.01)])
+def test_supply_that_sags_and_comes_back_slowly_changes_nothing(simulate, changes, apart):
+    sim = simulate(changes)
+    sim.throw(3)
+    sim.press(*pellets(sim)[:3])
+    before, others = game_of(sim), pellets(sim)[3:]
+    for change, codes in (sim.fault, ["E05"]), (sim.mend, []):
+        for at in others:
+            change("stuck", at)
+            sim.wait(apart)
+        sim.wait(1)
+        assert (sim["fault_codes"], game_of(sim), wins(sim)) == (codes, before, [])
+
+
+@pytest.mark.parametrize(("covered", "codes", "left"), [(46, [], 155), (90, ["E05"], 201)])
+def test_more_than_two_forearms_in_a_scan_are_a_failure(simulate, covered, codes, left):
+    sim = simulate({})
+    lay_a_hand_on(sim, pellets(sim)[:covered])
+    assert (sim["fault_codes"], sim["game.pellets_left"]) == (codes, left)
+
+
+@pytest.mark.parametrize(("swept", "apart"), [(201, 0.012), (90, 0.003)])
+def test_dragged_finger_and_sweeping_hands_are_play(simulate, swept, apart):
+    sim = simulate({})
+    one_by_one(sim, sim.machine.press, pellets(sim)[:swept], apart)
+    sim.wait(0.5)
+    assert (sim["faults"], sim["game.pellets_left"]) == (0, 201 - swept)
+
+
+@pytest.mark.parametrize(
+    ("far_end", "apart", "codes", "left"),
+    [("7,8", 0.003, [], 0), ("7,8", 0, ["E05"], 6), ("11,1", 0.003, ["E05"], 6)],
+)
+def test_last_six_pellets_win_if_a_hand_could_press_them(simulate, far_end, apart, codes, left):
+    sim = simulate(STARTER)
+    last = ["1,8", "2,8", "3,8", "4,8", "5,8", far_end]
+    sim.press(*(at for at in pellets(sim) if at not in last))
+    one_by_one(sim, sim.machine.press, last, apart)
+    sim.wait(0.5)
+    assert (sim["fault_codes"], sim["game.pellets_left"]) == (codes, left)
+
+
 @pytest.mark.parametrize("gap", ["lead", "power"])
 def test_failure_that_is_found_after_a_gap_is_no_win(simulate, gap):
     sim = simulate(STARTER)
