@@ -4,16 +4,17 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from engine.whacky.maze import Square, SquareSet, mask_of, squares_in
 from hal import ports
 from pi_controller.board.blips import BlipDetector
 from pi_controller.board.handles import PullDetector
 from pi_controller.board.health import Health, SensorFault
+from pi_controller.board.memory import Memory
 from pi_controller.board.pulses import FailedPulses
 from pi_controller.board.reset import Order, Reset
-from pi_controller.board.surges import Surge, SurgeDetector
+from pi_controller.board.surges import SurgeDetector
 from pi_controller.faults import Fault, fault
 from pi_controller.layout import Layout
 from pi_controller.settings import Settings
@@ -33,22 +34,6 @@ class Change(Struct, frozen=True):
     """Numbers the presses that came close together. Late ones have no number."""
     void: bool = False
     """The presses of this burst were a failure of the sensors, and must be taken back."""
-
-
-class Memory(Struct, frozen=True):
-    """What the board must still know after a power cut. It is saved with the game."""
-
-    rows: tuple[str, ...]
-    down: SquareSet = 0
-    held_over: SquareSet = 0
-    unchecked: bool = False
-    sensor_faults: dict[Square, SensorFault] = field(default={}, name="ailments")
-    credits: dict[Square, int] = {}
-    coil_failed: bool = False
-    reset_due: bool = False
-    surge: Surge | None = None
-    failed_pulses: tuple[int, SquareSet] = (0, 0)
-    version: Literal[1] = 1
 
 
 class PelletWatch:

@@ -10,7 +10,8 @@ from engine.whacky.dice import Dice
 from engine.whacky.maze import squares_in
 from hal import ports
 from hal.alarm import Alarm
-from pi_controller.board.pellets import Memory, PelletWatch
+from pi_controller.board.memory import Memory
+from pi_controller.board.pellets import PelletWatch
 from pi_controller.commands import Command
 from pi_controller.core import menu, prompts, saved
 from pi_controller.core.checkpoint import Checkpoints

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from engine.whacky.maze import Maze, Square
-from pi_controller.board.pellets import Memory, PelletWatch
+from pi_controller.board.memory import Memory
+from pi_controller.board.pellets import PelletWatch
 from pi_controller.commands import Command, CreditPellet, Mask, Start
 from pi_controller.core import saved
 from pi_controller.core.chronicle import Chronicle

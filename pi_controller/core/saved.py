@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from engine.whacky.dice import Dice
 from engine.whacky.maze import Maze
-from pi_controller.board.pellets import Memory
+from pi_controller.board.memory import Memory
 from pi_controller.core.game import GameSession, RunningGame
 from pi_controller.games.api import Mode
 from pi_controller.settings import Settings
