@@ -12,7 +12,7 @@ from pi_controller.board.blips import BlipDetector
 from pi_controller.board.handles import PullDetector
 from pi_controller.board.health import Health, SensorFault
 from pi_controller.board.memory import Memory
-from pi_controller.board.pulses import FailedPulses
+from pi_controller.board.pulses import FailedPulses, PulseTally
 from pi_controller.board.reset import Order, Reset
 from pi_controller.board.surges import SurgeDetector
 from pi_controller.faults import Fault, fault
@@ -59,6 +59,7 @@ class PelletWatch:
         surge = memory.surge if self._port else None
         self._surges = SurgeDetector(layout.maze, mask_of(layout.channels), surge, memory.down)
         self._failed_pulses = FailedPulses(*memory.failed_pulses)
+        self.pulses = PulseTally()
         self._held_over = memory.held_over
         """Down since before this game, so left out of it until they rise."""
         self._before_burst = self._as_it_stands()
@@ -199,11 +200,16 @@ class PelletWatch:
                 kind = "link" if event.reason == "missing" else event.reason
                 self.connected, self._link_fault = False, fault(kind, detail=event.detail)
                 self._surges.lost_sight(now)
+                self.pulses.ended()
                 self._cut_off()
-            case ports.PulseDone() if self.reset:
-                self.reset.pulsed(now)
-            case ports.PulseRefused() if self.reset:
-                self.reset.refused(event, now)
+            case ports.PulseDone():
+                self.pulses.ended()
+                if self.reset:
+                    self.reset.pulsed(now)
+            case ports.PulseRefused():
+                self.pulses.refused()
+                if self.reset:
+                    self.reset.refused(event, now)
         self._conclude(now)
         return None
 
@@ -344,6 +350,7 @@ class PelletWatch:
             watched = mask_of(self._layout.channels[square] for square in sound)
             everything = (1 << self._layout.chips * 8) - 1
             self._port.request_pulse(self._settings.coil.pulse_ms, everything & ~watched)
+            self.pulses.asked()
 
     def _conclude(self, now: float) -> None:
         if self.reset and self.reset.verdict:
@@ -358,6 +365,7 @@ class PelletWatch:
 
     def _end_reset(self, reset: Reset, now: float) -> None:
         self.reset = None
+        self.pulses.ended()
         self._failed_pulses.reset_ended(reset)
         if self.sees_pellets:
             self._failed_pulses.saw_board(self.down)

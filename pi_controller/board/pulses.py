@@ -1,9 +1,30 @@
-"""Stops the solenoid when its pulses keep being cut off, as when they upset the Pico or the Pi."""
+"""Counts the solenoid's pulses, and stops it when they keep achieving nothing."""
 
 from engine.whacky.maze import SquareSet
 from pi_controller.board.reset import Reset
 
 _MOST = 3
+
+
+class PulseTally:
+    """Counts each pulse that was asked for and not refused, even if its end is never reported."""
+
+    def __init__(self) -> None:
+        self._awaited, self._count = False, 0
+
+    def asked(self) -> None:
+        self.ended()
+        self._awaited = True
+
+    def refused(self) -> None:
+        self._awaited = False
+
+    def ended(self) -> None:
+        self._awaited, self._count = False, self._count + self._awaited
+
+    def take(self) -> int:
+        count, self._count = self._count, 0
+        return count
 
 
 class FailedPulses:

@@ -13,7 +13,7 @@ import msgspec
 from pi_controller.board.blips import BlipDetector
 from pi_controller.board.handles import PullDetector
 from pi_controller.board.health import Health
-from pi_controller.board.pulses import FailedPulses
+from pi_controller.board.pulses import FailedPulses, PulseTally
 from pi_controller.board.reset import Reset
 from pi_controller.board.surges import SurgeDetector
 from pi_controller.core.game import GameSession, RunningGame
@@ -28,6 +28,7 @@ _CLASSES: tuple[type, ...] = (
     FailedPulses,
     Health,
     PullDetector,
+    PulseTally,
     Reset,
     RunningGame,
     SurgeDetector,

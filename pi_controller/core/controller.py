@@ -160,9 +160,7 @@ class Controller:
                 self._reported[part] = fault(part, detail=problem)
             case _:
                 self._take(event, now)
-                if isinstance(event, ports.PulseDone):
-                    self._keeper.history.pulse(now)
-                elif isinstance(event, ports.LinkDown | ports.Snapshot):
+                if isinstance(event, ports.LinkDown | ports.Snapshot):
                     self._link_down = event if isinstance(event, ports.LinkDown) else None
 
     def _tick(self, now: float) -> None:
@@ -209,6 +207,8 @@ class Controller:
             self._answer(router.pellets(change, now), now)
         if type(heard) is Deadline:
             self._answer(router.tick(now), now)
+        for _ in range(pellets.pulses.take()):
+            self._keeper.history.pulse(now)
 
     def _answer(self, requests: Iterable[Request], now: float) -> None:
         for request in requests:

@@ -1,6 +1,7 @@
 import pytest
 
 from pi_controller.commands import Adjust, Start, Tap
+from pi_controller.store import read_history
 from tests.pi_controller.playing import STARTER, THREE, fault_kinds, pellets
 
 
@@ -243,6 +244,13 @@ def test_pulse_that_is_cut_off_but_lifts_the_pellets_starts_the_count_again(sim,
         sim.press("9,15")
         cut_a_pulse_off(sim, cut, after)
     assert (sim["faults"], sim["hint"]) == (0, "roll_to_reset")
+
+
+def test_history_has_each_pulse_once_whether_or_not_it_was_cut_off(sim):
+    for after in (0.01, 0.01, 0.3):
+        cut_a_pulse_off(sim, "lead", after)
+    kinds = [event.kind for event in read_history(sim.controller.data_folder).events]
+    assert kinds.count("pulse") == sim["coil.pulses"] == 3
 
 
 def test_power_cut_does_not_forget_the_reset_of_a_game_that_began_with_the_lead_out(simulate):
