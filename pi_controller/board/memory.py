@@ -22,4 +22,5 @@ class Memory(Struct, frozen=True):
     reset_due: bool = False
     surge: Surge | None = None
     failed_pulses: tuple[int, SquareSet] = (0, 0)
+    pulses_in_vain: int = 0
     version: Literal[1] = 1

@@ -58,7 +58,7 @@ class PelletWatch:
         self._blips = BlipDetector(layout.maze)
         surge = memory.surge if self._port else None
         self._surges = SurgeDetector(layout.maze, mask_of(layout.channels), surge, memory.down)
-        self._failed_pulses = FailedPulses(*memory.failed_pulses)
+        self._failed_pulses = FailedPulses(*memory.failed_pulses, memory.pulses_in_vain)
         self.pulses = PulseTally()
         self._held_over = memory.held_over
         """Down since before this game, so left out of it until they rise."""
@@ -116,7 +116,7 @@ class PelletWatch:
         if self._settings.has_coil and allowed != self._use_coil:
             self._use_coil = allowed
             if allowed:
-                self._failed_pulses = FailedPulses(0, 0)
+                self._failed_pulses = FailedPulses()
             if not self.ready:
                 self.prepare(now, fire=False)
 
@@ -243,10 +243,10 @@ class PelletWatch:
     def faults(self) -> list[Fault]:
         label = self._layout.maze.label
         found = [fault(kind, label(square)) for square, kind in self.health.sensor_faults.items()]
-        if self._coil_failed and self._use_coil:
-            found.insert(0, fault("coil"))
         if self._failed_pulses.too_many and self._use_coil:
             found.insert(0, fault("pulses"))
+        elif self._coil_failed and self._use_coil:
+            found.insert(0, fault("coil"))
         if self._surges.surge:
             found.insert(0, fault("surge"))
         return [self._link_fault, *found] if self._link_fault else found
@@ -264,6 +264,7 @@ class PelletWatch:
             not self.ready,
             self._surges.surge,
             self._failed_pulses.if_power_fails(self.reset, self._to_lift),
+            self._failed_pulses.in_vain,
         )
 
     def _as_it_stands(self) -> tuple[SquareSet, SquareSet, dict[int, SensorFault], dict[int, int]]:

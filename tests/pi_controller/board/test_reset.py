@@ -246,6 +246,22 @@ def test_pulse_that_is_cut_off_but_lifts_the_pellets_starts_the_count_again(sim,
     assert (sim["faults"], sim["hint"]) == (0, "roll_to_reset")
 
 
+def test_dead_coil_is_stopped_after_twelve_resets_until_it_is_switched_on_again(sim):
+    sim.fault("coil")
+    for _ in range(11):
+        sim.start("table")
+    assert sim["fault_codes"] == ["E04"]
+    sim.powercut()
+    for _ in range(2):
+        sim.start("table")
+    assert (sim["fault_codes"], sim["hint"], sim["coil.pulses"]) == (["E06"], "pull_handles", 36)
+    sim.mend("coil")
+    sim.controller.command(Adjust(solenoid=False))
+    sim.controller.command(Adjust(solenoid=True))
+    sim.start("table")
+    assert (sim["faults"], sim["pellets_down"], sim["coil.pulses"]) == (0, 0, 37)
+
+
 def test_history_has_each_pulse_once_whether_or_not_it_was_cut_off(sim):
     for after in (0.01, 0.01, 0.3):
         cut_a_pulse_off(sim, "lead", after)
