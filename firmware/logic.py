@@ -57,12 +57,12 @@ class Logic:
             self._pulse_started = (now - 1) & ticks.MASK
             self._budget.postpone_last(self._pulse_started)
         self._budget.forget_old_pulses(now)
-        if self._session:
-            self._session.scanner.scan(now, sample)
-            self._session.follow_scanner(now)
+        if session := self._session:
+            session.scanner.scan(now, sample)
+            session.follow_scanner(now)
             if self._pulse_ms and self._pulse_left() <= 0:
                 self._pulse_ms = 0
-                self._session.report(protocol.PULSE_DONE, struct.pack(protocol.DONE_FORMAT, now))
+                session.report(protocol.PULSE_DONE, struct.pack(protocol.DONE_FORMAT, now))
         reply = b""
         while self._inbox:
             reply = self._handle(self._inbox.pop(0)) or reply

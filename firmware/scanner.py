@@ -104,7 +104,7 @@ class Scanner:
     def edges(self, first: int, most: int) -> bytes:
         """Up to `most` edges as they go on the wire, from number `first`."""
         start = first % KEPT_EDGES
-        return bytes(memoryview(self._ring)[start : start + min(most, self.edges_since(first))])
+        return bytes(self._ring[start : start + min(most, self.edges_since(first))])
 
     def snapshot(self) -> bytes:
         levels = int.from_bytes(self._stable, "little")

@@ -119,8 +119,9 @@ class Session:
     def _has_more_to_send(self) -> bool:
         if self._next_report == len(self._reports) and self._next_edge == self.scanner.count:
             return False
-        crowded = self._unread() > _CROWDED_BYTES
-        return self._next_report < (_CROWDED_WINDOW if crowded else _WINDOW)
+        if self._next_report < _CROWDED_WINDOW:
+            return True
+        return self._next_report < _WINDOW and self._unread() <= _CROWDED_BYTES
 
     def _unread(self) -> int:
         return (self._written - self._surely_read) & MASK

@@ -85,7 +85,7 @@ def test_a_press_at_the_worst_moment_is_still_within_6_ms(board, flashed, figure
         again.hold([0])
         again.wait_for(Edge)
     delay = (again.events[-1][0] - last_scan) * 1000
-    figure(f"press to wire, as a garbage collection starts: {delay:.1f} ms")
+    figure(f"press to wire, as a garbage collection starts: {delay:.2f} ms")
     assert next_scan in again.scans
     assert delay < 6
 
