@@ -1,7 +1,6 @@
 """What a person does at the emulated Pi's board, going only by its lights and its display."""
 
 import re
-import time
 
 from hal.ports import PLAYER_BUTTONS
 from pi_controller.layout import FIRST_LAMP
@@ -52,7 +51,7 @@ def eat(pi, count=1):
     lit = pi.lit_pellets
     for channel in [each for each in ORDER if each in lit][:count]:
         lit.remove(channel)
-        time.sleep(0.012)  # Presses that keep coming faster are a fault.
+        pi.let_pass(0.02)  # Much faster than this, by the guest's clock, is a fault.
         pi.press(channel)
         pi.wait_for(lambda: pi.lit_pellets == lit)
     return lit
