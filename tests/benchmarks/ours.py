@@ -124,7 +124,8 @@ def _refereed(run, boards):
 def _flood(run, boards):
     busy_ns = 0
     for _ in range(boards):
-        _open_a_game(run, 0.15)
+        # A flood's stamps reach back three seconds, so quicker boards would look like chatter.
+        _open_a_game(run, _OPENING_S)
         _press_at_once(run)
         read, handed, _ = run.timed(LIT)
         busy_ns += handed[-1] - read[0]
